@@ -1,0 +1,420 @@
+-- CreateEnum
+CREATE TYPE "Scope" AS ENUM ('read', 'contribute', 'operate');
+
+-- CreateEnum
+CREATE TYPE "SubjectKind" AS ENUM ('submission', 'problem_proposal', 'campaign_proposal', 'rlhf_record');
+
+-- CreateEnum
+CREATE TYPE "MaterialKind" AS ENUM ('artifact', 'reference_input', 'skill');
+
+-- CreateEnum
+CREATE TYPE "ProcessStatus" AS ENUM ('queued', 'running', 'finished');
+
+-- CreateEnum
+CREATE TYPE "Outcome" AS ENUM ('accept', 'reject', 'unresolved');
+
+-- CreateEnum
+CREATE TYPE "InconclusiveReason" AS ENUM ('reviewers_unavailable', 'cancelled', 'subject_withdrawn');
+
+-- CreateEnum
+CREATE TYPE "AssignmentStatus" AS ENUM ('pending', 'accepted', 'completed', 'declined', 'expired', 'invalid');
+
+-- CreateEnum
+CREATE TYPE "ExpiryCause" AS ENUM ('lapsed', 'released', 'ineligible', 'process_finished');
+
+-- CreateTable
+CREATE TABLE "User" (
+    "id" TEXT NOT NULL,
+    "handle" TEXT NOT NULL,
+    "email" TEXT,
+    "firstParty" BOOLEAN NOT NULL DEFAULT false,
+    "createdAt" TIMESTAMPTZ(3) NOT NULL,
+    "disabledAt" TIMESTAMPTZ(3),
+
+    CONSTRAINT "User_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Token" (
+    "id" TEXT NOT NULL,
+    "userId" TEXT NOT NULL,
+    "hash" TEXT NOT NULL,
+    "label" TEXT,
+    "scopes" "Scope"[],
+    "createdAt" TIMESTAMPTZ(3) NOT NULL,
+    "revokedAt" TIMESTAMPTZ(3),
+
+    CONSTRAINT "Token_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Organization" (
+    "id" TEXT NOT NULL,
+    "slug" TEXT NOT NULL,
+    "name" TEXT,
+    "createdAt" TIMESTAMPTZ(3) NOT NULL,
+    "retiredAt" TIMESTAMPTZ(3),
+
+    CONSTRAINT "Organization_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Membership" (
+    "organizationId" TEXT NOT NULL,
+    "userId" TEXT NOT NULL,
+
+    CONSTRAINT "Membership_pkey" PRIMARY KEY ("organizationId","userId")
+);
+
+-- CreateTable
+CREATE TABLE "Campaign" (
+    "id" TEXT NOT NULL,
+    "slug" TEXT NOT NULL,
+    "title" TEXT,
+    "public" BOOLEAN NOT NULL,
+    "createdAt" TIMESTAMPTZ(3) NOT NULL,
+    "retiredAt" TIMESTAMPTZ(3),
+
+    CONSTRAINT "Campaign_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "CampaignReviewer" (
+    "campaignId" TEXT NOT NULL,
+    "userId" TEXT NOT NULL,
+
+    CONSTRAINT "CampaignReviewer_pkey" PRIMARY KEY ("campaignId","userId")
+);
+
+-- CreateTable
+CREATE TABLE "Problem" (
+    "id" TEXT NOT NULL,
+    "campaignId" TEXT NOT NULL,
+    "slug" TEXT NOT NULL,
+    "title" TEXT NOT NULL,
+    "priority" INTEGER NOT NULL,
+    "createdAt" TIMESTAMPTZ(3) NOT NULL,
+    "retiredAt" TIMESTAMPTZ(3),
+
+    CONSTRAINT "Problem_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "ProblemRevision" (
+    "id" TEXT NOT NULL,
+    "problemId" TEXT NOT NULL,
+    "number" INTEGER NOT NULL,
+    "statementMd" TEXT,
+    "createdAt" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "ProblemRevision_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "SkillVersion" (
+    "id" TEXT NOT NULL,
+    "slug" TEXT NOT NULL,
+    "version" TEXT NOT NULL,
+    "createdAt" TIMESTAMPTZ(3) NOT NULL,
+    "yankedAt" TIMESTAMPTZ(3),
+
+    CONSTRAINT "SkillVersion_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Subject" (
+    "id" TEXT NOT NULL,
+    "kind" "SubjectKind" NOT NULL,
+    "title" TEXT NOT NULL,
+    "summary" TEXT,
+    "notes" TEXT,
+    "submitterId" TEXT NOT NULL,
+    "organizationId" TEXT,
+    "campaignId" TEXT,
+    "problemId" TEXT,
+    "problemRevisionId" TEXT,
+    "createdAt" TIMESTAMPTZ(3) NOT NULL,
+    "withdrawnAt" TIMESTAMPTZ(3),
+
+    CONSTRAINT "Subject_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Material" (
+    "id" TEXT NOT NULL,
+    "kind" "MaterialKind" NOT NULL,
+    "key" TEXT NOT NULL,
+    "resourceUri" TEXT NOT NULL,
+    "filename" TEXT NOT NULL,
+    "mediaType" TEXT NOT NULL,
+    "contentId" TEXT NOT NULL,
+    "sizeBytes" INTEGER NOT NULL,
+    "contentHash" TEXT NOT NULL,
+    "excerpt" TEXT,
+    "subjectId" TEXT,
+    "problemRevisionId" TEXT,
+    "skillVersionId" TEXT,
+    "withdrawnAt" TIMESTAMPTZ(3),
+
+    CONSTRAINT "Material_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Chunk" (
+    "contentId" TEXT NOT NULL,
+    "index" INTEGER NOT NULL,
+    "bytes" BYTEA NOT NULL,
+
+    CONSTRAINT "Chunk_pkey" PRIMARY KEY ("contentId","index")
+);
+
+-- CreateTable
+CREATE TABLE "Upload" (
+    "contentId" TEXT NOT NULL,
+    "uploaderId" TEXT NOT NULL,
+    "sizeBytes" INTEGER,
+    "contentHash" TEXT,
+    "excerpt" TEXT,
+    "createdAt" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "Upload_pkey" PRIMARY KEY ("contentId")
+);
+
+-- CreateTable
+CREATE TABLE "ReviewProtocol" (
+    "id" TEXT NOT NULL,
+    "slug" TEXT NOT NULL,
+    "title" TEXT NOT NULL,
+    "contentHash" TEXT NOT NULL,
+    "document" JSON NOT NULL,
+    "createdAt" TIMESTAMPTZ(3) NOT NULL,
+    "yankedAt" TIMESTAMPTZ(3),
+
+    CONSTRAINT "ReviewProtocol_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "ProtocolSlug" (
+    "slug" TEXT NOT NULL,
+    "protocolId" TEXT NOT NULL,
+
+    CONSTRAINT "ProtocolSlug_pkey" PRIMARY KEY ("slug")
+);
+
+-- CreateTable
+CREATE TABLE "ReviewProcess" (
+    "id" TEXT NOT NULL,
+    "protocolId" TEXT NOT NULL,
+    "protocolHash" TEXT NOT NULL,
+    "subjectId" TEXT NOT NULL,
+    "status" "ProcessStatus" NOT NULL,
+    "outcome" "Outcome",
+    "inconclusiveReason" "InconclusiveReason",
+    "distinctReviewers" BOOLEAN NOT NULL,
+    "materialUris" JSONB NOT NULL,
+    "nodes" JSONB NOT NULL,
+    "version" INTEGER NOT NULL,
+    "wakeAt" TIMESTAMPTZ(3),
+    "createdAt" TIMESTAMPTZ(3) NOT NULL,
+    "finishedAt" TIMESTAMPTZ(3),
+
+    CONSTRAINT "ReviewProcess_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "ReviewAssignment" (
+    "id" TEXT NOT NULL,
+    "processId" TEXT NOT NULL,
+    "number" INTEGER NOT NULL,
+    "nodeId" TEXT NOT NULL,
+    "status" "AssignmentStatus" NOT NULL,
+    "reviewerId" TEXT,
+    "independenceGroup" TEXT NOT NULL,
+    "context" JSONB NOT NULL,
+    "judgment" JSONB,
+    "assistance" JSONB,
+    "declineReason" TEXT,
+    "expiryCause" "ExpiryCause",
+    "holdUntil" TIMESTAMPTZ(3),
+    "createdAt" TIMESTAMPTZ(3) NOT NULL,
+    "settledAt" TIMESTAMPTZ(3),
+
+    CONSTRAINT "ReviewAssignment_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Seat" (
+    "id" TEXT NOT NULL,
+    "pool" TEXT NOT NULL,
+    "open" BOOLEAN NOT NULL,
+    "dueAt" TIMESTAMPTZ(3) NOT NULL,
+    "rank" INTEGER NOT NULL,
+    "campaignId" TEXT,
+    "problemId" TEXT,
+    "barredPools" TEXT[],
+    "details" JSONB NOT NULL,
+
+    CONSTRAINT "Seat_pkey" PRIMARY KEY ("id","pool")
+);
+
+-- CreateTable
+CREATE TABLE "Event" (
+    "position" BIGINT NOT NULL,
+    "body" JSONB NOT NULL,
+    "createdAt" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "Event_pkey" PRIMARY KEY ("position")
+);
+
+-- CreateTable
+CREATE TABLE "EventCounter" (
+    "id" INTEGER NOT NULL,
+    "head" BIGINT NOT NULL,
+
+    CONSTRAINT "EventCounter_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "IdempotencyKey" (
+    "userId" TEXT NOT NULL,
+    "key" TEXT NOT NULL,
+    "inputHash" TEXT NOT NULL,
+    "resultId" TEXT NOT NULL,
+
+    CONSTRAINT "IdempotencyKey_pkey" PRIMARY KEY ("userId","key")
+);
+
+-- CreateIndex
+CREATE UNIQUE INDEX "User_handle_key" ON "User"("handle");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "User_email_key" ON "User"("email");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Token_hash_key" ON "Token"("hash");
+
+-- CreateIndex
+CREATE INDEX "Token_userId_idx" ON "Token"("userId");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Organization_slug_key" ON "Organization"("slug");
+
+-- CreateIndex
+CREATE INDEX "Membership_userId_idx" ON "Membership"("userId");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Campaign_slug_key" ON "Campaign"("slug");
+
+-- CreateIndex
+CREATE INDEX "CampaignReviewer_userId_idx" ON "CampaignReviewer"("userId");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Problem_slug_key" ON "Problem"("slug");
+
+-- CreateIndex
+CREATE INDEX "Problem_campaignId_idx" ON "Problem"("campaignId");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "ProblemRevision_problemId_number_key" ON "ProblemRevision"("problemId", "number");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "SkillVersion_slug_version_key" ON "SkillVersion"("slug", "version");
+
+-- CreateIndex
+CREATE INDEX "Subject_submitterId_id_idx" ON "Subject"("submitterId", "id");
+
+-- CreateIndex
+CREATE INDEX "Subject_campaignId_id_idx" ON "Subject"("campaignId", "id");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Material_resourceUri_key" ON "Material"("resourceUri");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Material_skillVersionId_key" ON "Material"("skillVersionId");
+
+-- CreateIndex
+CREATE INDEX "Material_subjectId_idx" ON "Material"("subjectId");
+
+-- CreateIndex
+CREATE INDEX "Material_problemRevisionId_idx" ON "Material"("problemRevisionId");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "ReviewProtocol_slug_contentHash_key" ON "ReviewProtocol"("slug", "contentHash");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "ProtocolSlug_protocolId_key" ON "ProtocolSlug"("protocolId");
+
+-- CreateIndex
+CREATE INDEX "ReviewProcess_wakeAt_idx" ON "ReviewProcess"("wakeAt");
+
+-- CreateIndex
+CREATE INDEX "ReviewProcess_subjectId_idx" ON "ReviewProcess"("subjectId");
+
+-- CreateIndex
+CREATE INDEX "ReviewAssignment_reviewerId_status_id_idx" ON "ReviewAssignment"("reviewerId", "status", "id");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "ReviewAssignment_processId_number_key" ON "ReviewAssignment"("processId", "number");
+
+-- CreateIndex
+CREATE INDEX "Seat_pool_open_dueAt_rank_id_idx" ON "Seat"("pool", "open", "dueAt", "rank", "id");
+
+-- AddForeignKey
+ALTER TABLE "Token" ADD CONSTRAINT "Token_userId_fkey" FOREIGN KEY ("userId") REFERENCES "User"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Membership" ADD CONSTRAINT "Membership_organizationId_fkey" FOREIGN KEY ("organizationId") REFERENCES "Organization"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Membership" ADD CONSTRAINT "Membership_userId_fkey" FOREIGN KEY ("userId") REFERENCES "User"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "CampaignReviewer" ADD CONSTRAINT "CampaignReviewer_campaignId_fkey" FOREIGN KEY ("campaignId") REFERENCES "Campaign"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "CampaignReviewer" ADD CONSTRAINT "CampaignReviewer_userId_fkey" FOREIGN KEY ("userId") REFERENCES "User"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Problem" ADD CONSTRAINT "Problem_campaignId_fkey" FOREIGN KEY ("campaignId") REFERENCES "Campaign"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "ProblemRevision" ADD CONSTRAINT "ProblemRevision_problemId_fkey" FOREIGN KEY ("problemId") REFERENCES "Problem"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Subject" ADD CONSTRAINT "Subject_submitterId_fkey" FOREIGN KEY ("submitterId") REFERENCES "User"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Subject" ADD CONSTRAINT "Subject_organizationId_fkey" FOREIGN KEY ("organizationId") REFERENCES "Organization"("id") ON DELETE SET NULL ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Subject" ADD CONSTRAINT "Subject_campaignId_fkey" FOREIGN KEY ("campaignId") REFERENCES "Campaign"("id") ON DELETE SET NULL ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Subject" ADD CONSTRAINT "Subject_problemId_fkey" FOREIGN KEY ("problemId") REFERENCES "Problem"("id") ON DELETE SET NULL ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Subject" ADD CONSTRAINT "Subject_problemRevisionId_fkey" FOREIGN KEY ("problemRevisionId") REFERENCES "ProblemRevision"("id") ON DELETE SET NULL ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Material" ADD CONSTRAINT "Material_subjectId_fkey" FOREIGN KEY ("subjectId") REFERENCES "Subject"("id") ON DELETE SET NULL ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Material" ADD CONSTRAINT "Material_problemRevisionId_fkey" FOREIGN KEY ("problemRevisionId") REFERENCES "ProblemRevision"("id") ON DELETE SET NULL ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Material" ADD CONSTRAINT "Material_skillVersionId_fkey" FOREIGN KEY ("skillVersionId") REFERENCES "SkillVersion"("id") ON DELETE SET NULL ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "ProtocolSlug" ADD CONSTRAINT "ProtocolSlug_protocolId_fkey" FOREIGN KEY ("protocolId") REFERENCES "ReviewProtocol"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "ReviewProcess" ADD CONSTRAINT "ReviewProcess_protocolId_fkey" FOREIGN KEY ("protocolId") REFERENCES "ReviewProtocol"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "ReviewProcess" ADD CONSTRAINT "ReviewProcess_subjectId_fkey" FOREIGN KEY ("subjectId") REFERENCES "Subject"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "ReviewAssignment" ADD CONSTRAINT "ReviewAssignment_processId_fkey" FOREIGN KEY ("processId") REFERENCES "ReviewProcess"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "ReviewAssignment" ADD CONSTRAINT "ReviewAssignment_reviewerId_fkey" FOREIGN KEY ("reviewerId") REFERENCES "User"("id") ON DELETE SET NULL ON UPDATE CASCADE;

@@ -1,0 +1,52 @@
+-- What the Prisma schema cannot say. Each rule is a WHEN clause, so that a lawful write calls no
+-- function.
+
+INSERT INTO "EventCounter" ("id", "head") VALUES (1, 0);
+
+CREATE FUNCTION refuse_change() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+  RAISE integrity_constraint_violation
+    USING MESSAGE = TG_ARGV[0], TABLE = TG_TABLE_NAME, CONSTRAINT = TG_NAME;
+END
+$$;
+
+CREATE TRIGGER settled_is_final BEFORE UPDATE ON "ReviewAssignment" FOR EACH ROW
+  WHEN (OLD."status" NOT IN ('pending', 'accepted'))
+  EXECUTE FUNCTION refuse_change('A settled assignment cannot be changed');
+
+CREATE TRIGGER finished_is_final BEFORE UPDATE ON "ReviewProcess" FOR EACH ROW
+  WHEN (OLD."status" = 'finished')
+  EXECUTE FUNCTION refuse_change('A finished process cannot be changed');
+
+-- An enum's values compare in the order in which they were declared.
+CREATE TRIGGER status_moves_forward BEFORE UPDATE OF "status" ON "ReviewProcess" FOR EACH ROW
+  WHEN (NEW."status" < OLD."status")
+  EXECUTE FUNCTION refuse_change('The status of a process cannot move backwards');
+
+CREATE TRIGGER origin_is_fixed
+  BEFORE UPDATE OF "protocolId", "protocolHash", "subjectId" ON "ReviewProcess" FOR EACH ROW
+  WHEN ((NEW."protocolId", NEW."protocolHash", NEW."subjectId")
+    IS DISTINCT FROM (OLD."protocolId", OLD."protocolHash", OLD."subjectId"))
+  EXECUTE FUNCTION refuse_change('The protocol and subject of a process cannot be changed');
+
+-- The whole row is compared, to cover columns added later. The document is compared as text too,
+-- because jsonb ignores the order of keys.
+CREATE TRIGGER content_is_fixed BEFORE UPDATE ON "ReviewProtocol" FOR EACH ROW
+  WHEN (NEW."document"::text <> OLD."document"::text
+    OR to_jsonb(NEW) - 'title' - 'yankedAt' <> to_jsonb(OLD) - 'title' - 'yankedAt')
+  EXECUTE FUNCTION refuse_change('A protocol can only be retitled or yanked');
+
+CREATE TRIGGER content_is_fixed
+  BEFORE UPDATE OF "contentHash", "sizeBytes" ON "Material" FOR EACH ROW
+  WHEN ((NEW."contentHash", NEW."sizeBytes") IS DISTINCT FROM (OLD."contentHash", OLD."sizeBytes"))
+  EXECUTE FUNCTION refuse_change('The hash and size of a material cannot be changed');
+
+-- These also fire when TRUNCATE cascades from another table.
+CREATE TRIGGER never_removed BEFORE DELETE OR TRUNCATE ON "ReviewAssignment"
+  EXECUTE FUNCTION refuse_change('Assignments cannot be deleted');
+
+CREATE TRIGGER never_removed BEFORE DELETE OR TRUNCATE ON "ReviewProcess"
+  EXECUTE FUNCTION refuse_change('Processes cannot be deleted');
+
+CREATE TRIGGER never_removed BEFORE DELETE OR TRUNCATE ON "ReviewProtocol"
+  EXECUTE FUNCTION refuse_change('Protocols cannot be deleted');

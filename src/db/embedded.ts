@@ -32,18 +32,18 @@ export async function openEmbedded(
 ): Promise<DatabaseHome> {
   const folder = path.resolve(dataDir);
   let unlock: Unlock | undefined;
-  let db: PGlite;
+  let session: Session;
   try {
     await mkdir(folder, { recursive: true, mode: 0o700 });
     await access(folder, fs.constants.W_OK);
     unlock = await lockFolder(folder);
-    db = await openCluster(path.join(folder, "postgres"));
+    session = await openCluster(path.join(folder, "postgres"));
   } catch (error) {
     await unlock?.();
     throw new DatabaseStartError(`Cannot use the data folder ${folder}: ${explain(error)}.`);
   }
 
-  const pool = createPool({ Client: clientFor(db), max: 1, idleTimeoutMillis: 0 }, onError);
+  const pool = createPool({ Client: clientFor(session), max: 1, idleTimeoutMillis: 0 }, onError);
   const stopUpkeep = scheduleUpkeep(pool, onError);
   return {
     pool,
@@ -51,7 +51,7 @@ export async function openEmbedded(
     async close() {
       await stopUpkeep();
       await pool.end();
-      await stop(db).finally(unlock);
+      await session.close().finally(unlock);
     },
   };
 }
@@ -107,7 +107,9 @@ async function holdAddress(address: string): Promise<Unlock> {
   await once(server.listen({ path: address, exclusive: true }), "listening").catch((error) => {
     throw codeOf(error) === "EADDRINUSE" ? new FolderInUse() : error;
   });
-  return async () => void (await once(server.close(), "close"));
+  return async () => {
+    await once(server.close(), "close");
+  };
 }
 
 /** Containers that share a folder cannot see each other's addresses, but they can see this one. */
@@ -140,7 +142,7 @@ async function holdFileLock(folder: string): Promise<Unlock> {
 
 // Starting and stopping.
 
-async function openCluster(cluster: string): Promise<PGlite> {
+async function openCluster(cluster: string): Promise<Session> {
   if (!fs.existsSync(cluster)) await createCluster(cluster);
   const version = (await readFile(path.join(cluster, "PG_VERSION"), "utf8")).trim();
   if (version !== POSTGRES_VERSION) {
@@ -148,7 +150,7 @@ async function openCluster(cluster: string): Promise<PGlite> {
       `another version of PGlite wrote it (PostgreSQL ${version}, not ${POSTGRES_VERSION}); dump it with that version and restore the dump`,
     );
   }
-  return start(cluster);
+  return new Session(cluster, await start(cluster));
 }
 
 /** PGlite writes a new cluster file by file. Only a whole one, safe on disk, gets the real name. */
@@ -239,6 +241,87 @@ function syncPath(target: string): void {
   }
 }
 
+// The one session that PGlite has.
+
+// Bind, not Parse, which a prepared statement skips.
+const STARTS_A_STATEMENT = new Set(Buffer.from("BQ"));
+/** The exit status by which PGlite unwinds from an ordinary SQL error. */
+const SQL_ERROR_STATUS = 100;
+
+/**
+ * PGlite swallows a crash (a full disk, a stack overflow), then never answers or carries on with
+ * broken memory. Here a crash fails the client, and the next one finds the database recovered.
+ */
+class Session {
+  readonly #cluster: string;
+  #db: PGlite;
+  #crash?: { cause: unknown };
+
+  constructor(cluster: string, db: PGlite) {
+    this.#cluster = cluster;
+    this.#db = this.#watch(db);
+  }
+
+  async run(message: Uint8Array) {
+    // PGlite answers within the same turn, so a loop of queries would starve timers and sockets.
+    if (STARTS_A_STATEMENT.has(message[0]!)) await nextTurn();
+    this.#checkAlive();
+    const replies = await this.#db.execProtocolStream(message, { throwOnError: false });
+    this.#checkAlive(replies.find((reply) => reply instanceof Error));
+    return replies.map((reply) => (reply instanceof Error ? asPgError(reply) : reply));
+  }
+
+  /** Drops what a client left, as closing a real connection would. A failure counts as a crash. */
+  async reset(): Promise<void> {
+    try {
+      if (this.#crash) return await this.#restart();
+      await this.#db.exec("ROLLBACK");
+      await this.#db.exec("DISCARD ALL");
+    } catch (cause) {
+      this.#crash = { cause };
+    }
+  }
+
+  close(): Promise<void> {
+    return this.#crash ? this.#abandon() : stop(this.#db);
+  }
+
+  async #restart(): Promise<void> {
+    await this.#abandon();
+    this.#db = this.#watch(await start(this.#cluster));
+    this.#crash = undefined;
+  }
+
+  /** Closes the files with no checkpoint, which would write out the broken memory. */
+  async #abandon(): Promise<void> {
+    await this.#db.fs?.closeFs();
+  }
+
+  #checkAlive(lastWords?: Error): void {
+    if (!this.#crash) return;
+    const reason = reasonOf(lastWords ?? this.#crash.cause);
+    throw new Error(`The embedded database crashed: ${reason}`);
+  }
+
+  #watch(db: PGlite): PGlite {
+    const step = db.Module._PostgresMainLoopOnce;
+    db.Module._PostgresMainLoopOnce = () => {
+      try {
+        step();
+      } catch (cause) {
+        if ((cause as { status?: number }).status !== SQL_ERROR_STATUS) this.#crash ??= { cause };
+        throw cause;
+      }
+    };
+    return db;
+  }
+}
+
+/** PGlite has its own copy of the class, which `instanceof pg.DatabaseError` would miss. */
+function asPgError(error: Error): pg.DatabaseError {
+  return Object.assign(new pg.DatabaseError(error.message, 0, "error"), error);
+}
+
 // The bridge to node-postgres.
 
 class Bridge extends PglitePgConnection {
@@ -246,8 +329,8 @@ class Bridge extends PglitePgConnection {
   readonly drained: Promise<void>;
   #onDrained = () => {};
 
-  constructor(session: Pick<PGlite, "waitReady" | "execProtocolStream">) {
-    super({ pglite: session as PGlite });
+  constructor(pglite: Pick<PGlite, "waitReady" | "execProtocolStream">) {
+    super({ pglite: pglite as PGlite });
     this.drained = new Promise((resolve) => (this.#onDrained = resolve));
   }
 
@@ -257,53 +340,36 @@ class Bridge extends PglitePgConnection {
   }
 
   override end(): void {
+    // This removes every listener, though what is still queued may fail.
     super.end();
-    this.once("end", this.#onDrained);
+    this.once("end", this.#onDrained).on("error", () => {});
   }
 }
 
 /**
- * The pool replaces its client after any failed query, but PGlite has one session for life. Each
- * client gets its own bridge, which waits for the last one's replies and then clears its open
- * transaction and prepared statements, as closing a real connection would.
+ * The pool replaces its client after any failed query. On a shared bridge the new client would get
+ * the old one's replies, open transaction and prepared statements, so each has its own, in turn.
  */
-function clientFor(db: PGlite): new () => pg.Client {
+function clientFor(session: Session): new () => pg.Client {
   let last: Bridge | undefined;
   return class extends pg.Client {
     constructor() {
-      const waitReady = last?.drained.then(() => resetSession(db)) ?? db.waitReady;
-      last = new Bridge({ waitReady, execProtocolStream: (message) => run(db, message) });
+      last = new Bridge({
+        waitReady: last?.drained.then(() => session.reset()) ?? Promise.resolve(),
+        execProtocolStream: (message) => session.run(message),
+      });
       super({ connection: last, ssl: false } as pg.ClientConfig);
     }
   };
 }
 
-async function resetSession(db: PGlite): Promise<void> {
-  await db.exec("ROLLBACK");
-  await db.exec("DISCARD ALL");
-}
-
-// Bind, not Parse, which a prepared statement skips.
-const STARTS_A_STATEMENT = new Set(Buffer.from("BQ"));
-
-async function run(db: PGlite, message: Uint8Array) {
-  // PGlite answers within the same turn, so a loop of queries would starve timers and sockets.
-  if (STARTS_A_STATEMENT.has(message[0]!)) await nextTurn();
-  const replies = await db.execProtocolStream(message, { throwOnError: false });
-  return replies.map((reply) => (reply instanceof Error ? asPgError(reply) : reply));
-}
-
-/** PGlite has its own copy of the class, which `instanceof pg.DatabaseError` would miss. */
-function asPgError(error: Error): pg.DatabaseError {
-  return Object.assign(new pg.DatabaseError(error.message, 0, "error"), error);
-}
-
 // Upkeep. PGlite has no background processes, so nothing else reclaims dead rows or the log.
 
-// Autovacuum's default thresholds, but the stricter of the two for both jobs.
+// Due when a tenth of the rows have changed, which is autovacuum's rule for ANALYZE.
 const TABLES_DUE = `
-  SELECT relid::regclass::text AS name FROM pg_stat_user_tables JOIN pg_class ON oid = relid
-  WHERE greatest(n_dead_tup, n_mod_since_analyze) > 50 + 0.1 * reltuples`;
+  SELECT relid::regclass::text AS name FROM pg_stat_all_tables JOIN pg_class ON oid = relid
+  WHERE n_dead_tup > 50 + 0.1 * reltuples
+    OR (schemaname = 'public' AND n_mod_since_analyze > 50 + 0.1 * reltuples)`;
 
 function scheduleUpkeep(pool: pg.Pool, onError: (error: unknown) => void): () => Promise<void> {
   let running: Promise<void> | undefined;
@@ -320,6 +386,7 @@ function scheduleUpkeep(pool: pg.Pool, onError: (error: unknown) => void): () =>
 
 /** Through the pool, so never inside a transaction, and a table at a time, so requests get in. */
 async function runUpkeep(pool: pg.Pool): Promise<void> {
+  await pool.query("SELECT pg_stat_force_next_flush()");
   const { rows } = await pool.query<{ name: string }>(TABLES_DUE);
   for (const { name } of rows) await pool.query(`VACUUM (ANALYZE) ${name}`);
   await pool.query("CHECKPOINT");

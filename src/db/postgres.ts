@@ -29,6 +29,7 @@ export async function openPostgres(
       max: 10,
       // A connection takes its prepared statements with it, so keep it through a lull.
       idleTimeoutMillis: 300_000,
+      // oxlint-disable-next-line typescript/no-misused-promises -- the pool awaits it; its types lag
       onConnect: (client) => client.query(SESSION_SETTINGS),
     },
     onError,

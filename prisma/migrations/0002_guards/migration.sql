@@ -29,17 +29,17 @@ CREATE TRIGGER origin_is_fixed
     IS DISTINCT FROM (OLD."protocolId", OLD."protocolHash", OLD."subjectId"))
   EXECUTE FUNCTION refuse_change('The protocol and subject of a process cannot be changed');
 
--- The whole row is compared, to cover columns added later. The document is compared as text too,
--- because jsonb ignores the order of keys.
+-- The document is compared as text: jsonb would ignore the order of its keys.
 CREATE TRIGGER content_is_fixed BEFORE UPDATE ON "ReviewProtocol" FOR EACH ROW
-  WHEN (NEW."document"::text <> OLD."document"::text
-    OR to_jsonb(NEW) - 'title' - 'yankedAt' <> to_jsonb(OLD) - 'title' - 'yankedAt')
+  WHEN ((NEW."id", NEW."slug", NEW."contentHash", NEW."document"::text, NEW."createdAt")
+    IS DISTINCT FROM (OLD."id", OLD."slug", OLD."contentHash", OLD."document"::text, OLD."createdAt"))
   EXECUTE FUNCTION refuse_change('A protocol can only be retitled or yanked');
 
 CREATE TRIGGER content_is_fixed
-  BEFORE UPDATE OF "contentHash", "sizeBytes" ON "Material" FOR EACH ROW
-  WHEN ((NEW."contentHash", NEW."sizeBytes") IS DISTINCT FROM (OLD."contentHash", OLD."sizeBytes"))
-  EXECUTE FUNCTION refuse_change('The hash and size of a material cannot be changed');
+  BEFORE UPDATE OF "contentId", "contentHash", "sizeBytes" ON "Material" FOR EACH ROW
+  WHEN ((NEW."contentId", NEW."contentHash", NEW."sizeBytes")
+    IS DISTINCT FROM (OLD."contentId", OLD."contentHash", OLD."sizeBytes"))
+  EXECUTE FUNCTION refuse_change('The content of a material cannot be changed');
 
 -- These also fire when TRUNCATE cascades from another table.
 CREATE TRIGGER never_removed BEFORE DELETE OR TRUNCATE ON "ReviewAssignment"

@@ -1,0 +1,87 @@
+// Runs every rule over one text, under a record's options.
+import { allOf, type Finding, type Rule } from "./finding.js";
+import { isSecret } from "./placeholder.js";
+import { coverage } from "./ranges.js";
+import { addresses } from "./rules/addresses.js";
+import { apiKeys } from "./rules/api-keys.js";
+import { credentials } from "./rules/credentials.js";
+import { domains, keptHosts } from "./rules/domains.js";
+import { emails } from "./rules/emails.js";
+import { fields, valueUnderKey } from "./rules/fields.js";
+import { handles } from "./rules/handles.js";
+import { identifiers } from "./rules/identifiers.js";
+import { identityNumbers } from "./rules/identity-numbers.js";
+import { listedPatterns, listedTerms, ticketId } from "./rules/listed.js";
+import { names } from "./rules/names.js";
+import { networkAddresses } from "./rules/network.js";
+import { passwords } from "./rules/passwords.js";
+import { payments } from "./rules/payments.js";
+import { phones } from "./rules/phones.js";
+import { randomStrings, secrets } from "./rules/secrets.js";
+import { tables } from "./rules/tables.js";
+import type { RedactionOptions } from "./span.js";
+import { Terms } from "./terms.js";
+
+// Where two rules find the same range, the earlier one names it.
+const builtIn = allOf(
+  secrets,
+  apiKeys,
+  credentials,
+  emails,
+  fields,
+  passwords,
+  networkAddresses,
+  identityNumbers,
+  payments,
+  identifiers,
+  phones,
+  tables,
+  handles,
+  addresses,
+  names,
+  randomStrings,
+);
+
+export interface Detector {
+  find(text: string, key?: string): Finding[];
+  /** Drops the findings that the options ask to keep. */
+  withoutKept(text: string, findings: Finding[]): Finding[];
+}
+
+export function detector(options: RedactionOptions): Detector {
+  const keepDomains = (options.keepDomains ?? []).map((domain) =>
+    domain
+      .trim()
+      .toLowerCase()
+      .replace(/^\*?\./, ""),
+  );
+  const keepTerms = new Terms<true>();
+  for (const term of options.keepTerms ?? []) keepTerms.add(term, true);
+
+  const guessed: Rule = allOf(builtIn, domains(keepDomains));
+  const listed = allOf(
+    ticketId(options.ticketId),
+    listedTerms("IDENTIFIER", options.knownIdentifiers),
+    listedTerms("REDACTED", options.removeTerms),
+    listedPatterns(options.removePatterns),
+  );
+
+  function withoutKept(text: string, findings: Finding[]): Finding[] {
+    if (findings.length === 0) return findings;
+    const ranges = [...keepTerms.find(text), ...keptHosts(text, keepDomains)];
+    if (ranges.length === 0) return findings;
+    const kept = coverage(text.length, ranges);
+    return findings.filter(
+      ({ start, end, label }) =>
+        isSecret(label) || label === "EMAIL" || kept.subarray(start, end).includes(0),
+    );
+  }
+
+  return {
+    withoutKept,
+    find: (text, key) => [
+      ...withoutKept(text, [...guessed(text), ...valueUnderKey(text, key)]),
+      ...listed(text),
+    ],
+  };
+}

@@ -1,0 +1,61 @@
+// User names: mentions, profile links, home folders and shell prompts.
+import { allOf, anyOf, isAt, matching, type Range, regex, setOf } from "../finding.js";
+import {
+  isEnglishGivenName,
+  isEveryday,
+  isGivenName,
+  isMadeOfWords,
+  isTechnical,
+} from "../words/lexicon.js";
+import { isPlainWord, isStandIn } from "./values.js";
+
+const SYSTEM_USERS = setOf(`
+  user username me you name runner node ubuntu admin administrator root app public shared default
+  guest ec2-user vscode vagrant deploy www-data jenkins circleci git linuxbrew jovyan postgres
+  sbx_user1051 appuser foo
+`);
+export const isPersonalUser = (name: string): boolean =>
+  !SYSTEM_USERS.has(name.toLowerCase()) && !isStandIn(name);
+
+const HOME_FOLDER = regex("gu")`
+  (?:(?<![\w.])/(?:Users|home)/|[A-Za-z](?::[\\/]{1,2}|/)(?:Users|users|Documents and Settings)[\\/]{1,2})
+  (?<value>[\p{L}\d_.-]{1,40}(?: \p{Lu}\p{L}{1,30})(?=[\\/])|[\p{L}\d_](?:\.?[\p{L}\d_-]){1,40})`;
+const SHELL_PROMPT = /(?<![\w.-])[a-z][\w.-]{1,30}@[\w-]{2,40}(?=:[~/]| [~\w-]{1,40}\]? ?[%$#] )/gi;
+
+const PROFILE_SITE = anyOf(String.raw`
+  linkedin\.com/(?:in|company)/ (?:twitter|x|instagram|facebook|calendly)\.com/ (?:tiktok|youtube|medium)\.com/@
+  t\.me/ reddit\.com/u(?:ser)?/ github\.com/(?=[\w-]{1,40}(?![\w/-]))
+`);
+const PROFILE = regex("g")`\b${PROFILE_SITE}(?<value>\w(?:\.?[\w%-]){1,60})`;
+
+// Not a package scope, a decorator with arguments, or a version.
+const MENTION = /(?<![\w@/.`'"-])@(?<value>[A-Za-z](?:[.-]?\w){2,38})(?![\w/(-]|\.\w)/g;
+const AFTER_MENTION_CUE =
+  /(?<=\b(?:cc|ping|handle|thanks|twitter|instagram|telegram|slack|discord|dm|ask|hi|hey)\b[^\n@]{0,12}@)/iy;
+
+function isMention(name: string, text: string, { start }: Range): boolean {
+  const word = name.toLowerCase();
+  if (isTechnical(word) || /^(?:ts-|here$|channel$|everyone$|param$)/.test(word)) return false;
+  if (isAt(text, start, AFTER_MENTION_CUE)) return true;
+  return (
+    !isMadeOfWords(name) || isEnglishGivenName(word) || (isGivenName(word) && !isEveryday(word))
+  );
+}
+
+const IN_PROSE = regex("gi")`
+  \b(?:user ?name(?: is| was)?|(?:my|his|her|their) (?:login|handle|user) is|(?:logged|signed|log|sign) ?in as|for user|user(?= ["']))
+  [ ]["'\x60]?(?<value>\w(?:[.-]?\w){2,40})(?![\w@])`;
+
+export const handles = allOf(
+  matching(
+    "USERNAME",
+    HOME_FOLDER,
+    (name) => isPersonalUser(name) && !/\.(?:[jt]sx?|html|vue)$/.test(name),
+  ),
+  matching("USERNAME", SHELL_PROMPT, (prompt) =>
+    isPersonalUser(prompt.slice(0, prompt.indexOf("@"))),
+  ),
+  matching("USERNAME", PROFILE, (name) => !isPlainWord(name) || isGivenName(name.toLowerCase())),
+  matching("USERNAME", MENTION, isMention),
+  matching("USERNAME", IN_PROSE, (name) => isPersonalUser(name) && !isPlainWord(name)),
+);

@@ -1,0 +1,74 @@
+// Splits text into words, and says how much each is like part of a name.
+import { isAt, matchesOf, type Range, setOf } from "../finding.js";
+import * as lexicon from "../words/lexicon.js";
+
+export type Kind =
+  /** A given name and nothing else: Priya. */
+  | "given"
+  /** A surname, by a list or by its ending: Okafor, Yefremova. */
+  | "surname"
+  /** Only in the loosest list of names. */
+  | "listed"
+  /** In no list: a rare name, a product, or another language's word. */
+  | "unknown"
+  /** A word, product, place or month, which may be a name too: Mark, Jenkins, Georgia, April. */
+  | "ordinary"
+  | "initial"
+  | "code";
+
+export interface Word extends Range {
+  lower: string;
+  kind: Kind;
+  shape: "capitalised" | "lower" | "upper" | "uncased";
+}
+
+const WORD = /\p{L}[\p{L}\p{M}]{0,40}(?:(?:-|['’](?![sS]\b))\p{L}[\p{L}\p{M}]{0,40}){0,3}/gu;
+const AFTER_CODE =
+  /(?<=[\p{L}\d_\\@$#<`]|[\w)\]][./-]|\w['’]|::|[ (]\.|\b(?:class|new|import|interface|extends|type) )/uy;
+const BEFORE_CODE = /[\p{L}\d_(=`@]|[./]\w|::/uy;
+const NAME_CASE =
+  /^(?:(?:Ma?c|D[aeiu]|L[ae]|Van|Fitz)?\p{Lu}[\p{Ll}\p{M}]*(?:[-'’]\p{L}[\p{Ll}\p{M}]*)*|(?:al|el|d)[-'’]\p{Lu}\p{Ll}+)$/u;
+const SURNAME_ENDING =
+  /..(?:[oe]va?|ová|[sc]k[iaýá]|sky|wicz|czyk|enko|chuk|[ie][cć]h?(?<!ic|ec)|sson|sen|dóttir|nen|escu|poulos|akis|shvili|dze|oğlu|zadeh|yan|berg|ström|qvist|stein|mann|elli|etti|ini|moto|awa|mura|ez)$/;
+
+/** Words that are in some list of names, but that never are one in English text. */
+const NEVER = setOf(`
+  a an the and or but if so to of in on at by for from with as is are was be it he she we you they me
+  my i no not yes ok okay hi hello hey dear thanks all team there everyone support sir madam mr mrs ms
+  dr miss prof etc vs via re fw fwd cc ps lorem ipsum foo bar baz inc ltd llc
+`);
+export const isNeverName = (word: Word): boolean => word.kind === "code" || NEVER.has(word.lower);
+
+function kindOf(lower: string): Kind {
+  if (lower.length === 1) return "initial";
+  if (NEVER.has(lower) || lexicon.isProduct(lower) || lexicon.isCalendarWord(lower))
+    return "ordinary";
+  if (lexicon.isOrdinary(lower) || lexicon.isPlace(lower)) return "ordinary";
+  if (lexicon.isTechnical(lower)) return "ordinary";
+  if (lexicon.isGivenName(lower.split("-", 1)[0] ?? "")) return "given";
+  if (lexicon.isSurname(lower)) return "surname";
+  if (lexicon.isCompany(lower)) return "ordinary";
+  if (SURNAME_ENDING.test(lower) || /^(?:o['’]|mc)/.test(lower)) return "surname";
+  return lexicon.isListedName(lower) ? "listed" : "unknown";
+}
+
+function shapeOf(word: string, lower: string): Word["shape"] | undefined {
+  if (word === lower) return word === word.toUpperCase() ? "uncased" : "lower";
+  if (NAME_CASE.test(word)) return "capitalised";
+  return word === word.toUpperCase() ? "upper" : undefined;
+}
+
+export function wordsIn(text: string): Word[] {
+  const kinds = new Map<string, Kind>();
+  return matchesOf(text, WORD).map(({ 0: word, index: start }) => {
+    const end = start + word.length;
+    const lower = word.toLowerCase();
+    const shape = shapeOf(word, lower);
+    if (!shape || isAt(text, start, AFTER_CODE) || isAt(text, end, BEFORE_CODE)) {
+      return { start, end, lower, kind: "code", shape: "lower" };
+    }
+    const kind = kinds.get(lower) ?? kindOf(lower);
+    kinds.set(lower, kind);
+    return { start, end, lower, kind, shape };
+  });
+}

@@ -1,0 +1,228 @@
+// People's names. Evidence adds up from the word itself, the word after it, and the cues around it.
+import { allOf, type Finding, isAt, matchAt, matching } from "../finding.js";
+import * as lexicon from "../words/lexicon.js";
+import { type Cue, cueAround } from "./name-cues.js";
+import { isNeverName, type Word, wordsIn } from "./name-words.js";
+
+const MAX_WORDS = 6;
+const MID_SENTENCE = /(?<=[\p{Ll},] )/uy;
+const AFTER_THING_WORD = /(?<=\b(?:in|an?|using|use|install|via|the|our) )/iy;
+const BEFORE_THING_WORD =
+  / (?:v?\d+\.\d|(?:API|SDK|CLI|UI|app|library|plugin|server|framework|package|module|algorithm|font|version)\b)/y;
+const BEFORE_TITLE_WORD = / \p{Lu}\p{Ll}/uy;
+
+interface Passage {
+  text: string;
+  words: Word[];
+  /** In another language most words are unknown, so being unknown means nothing. */
+  isEnglish: boolean;
+  /** Where the writer uses no capitals, a name has none either. */
+  isLowerCase: boolean;
+}
+
+const isKnownName = ({ kind }: Word) => kind === "given" || kind === "surname";
+const isUnexplained = (word: Word) =>
+  isKnownName(word) || word.kind === "listed" || word.kind === "unknown";
+const isInAnyList = ({ lower }: Word) =>
+  lexicon.isGivenName(lower) || lexicon.isSurname(lower) || lexicon.isListedName(lower);
+const isAlsoGiven = ({ lower }: Word) =>
+  lexicon.isEnglishGivenName(lower) || (lexicon.isGivenName(lower) && !lexicon.isEveryday(lower));
+
+/** The index of the next full word of a name, past initials and particles, if one follows. */
+function nextInName({ text, words }: Passage, index: number): number | undefined {
+  for (let i = index + 1; i <= index + 3; i++) {
+    const [before, word] = [words[i - 1], words[i]];
+    if (!before || !word || word.kind === "code") return undefined;
+    const gap = text.slice(before.end, word.start);
+    if (gap !== " " && gap !== "\u00a0" && !(before.kind === "initial" && gap === ". "))
+      return undefined;
+    const isInitial = word.kind === "initial" && (word.shape !== "lower" || text[word.end] === ".");
+    if (!isInitial && !(word.shape === "lower" && lexicon.PARTICLES.has(word.lower))) return i;
+  }
+  return undefined;
+}
+
+/** Whether a word can go on with a name that has begun. */
+function continuesName(first: Word, word: Word, isAfterInitial: boolean): boolean {
+  if (isNeverName(word)) return false;
+  if (word.shape !== first.shape && !(word.shape === "upper" && word.lower.length > 3))
+    return false;
+  if (isUnexplained(word)) return word.shape !== "uncased" || isKnownName(word);
+  if (word.shape !== "capitalised")
+    return lexicon.isEnglishSurname(word.lower) && !lexicon.isFrequent(word.lower);
+  if (isAfterInitial) return !lexicon.isFrequent(word.lower) || isInAnyList(word);
+  return (
+    lexicon.isEnglishSurname(word.lower) || (isInAnyList(word) && !lexicon.isEveryday(word.lower))
+  );
+}
+
+/** Two words that are a name together, though neither need be alone. */
+function isFullName(passage: Passage, first: Word, second: Word, hasInitial: boolean): boolean {
+  if (!continuesName(first, second, hasInitial)) return false;
+  if (first.shape !== "capitalised") {
+    if (first.lower.length < 3 || second.lower.length < 3) return false;
+    if (first.kind === "given")
+      return (
+        isKnownName(second) ||
+        (passage.isEnglish && (second.kind !== "unknown" || passage.isLowerCase))
+      );
+    if (!passage.isEnglish || !isKnownName(second)) return false;
+    return isUnexplained(first)
+      ? passage.isLowerCase
+      : lexicon.isEnglishGivenName(first.lower) && !lexicon.isFrequent(first.lower);
+  }
+  if (!passage.isEnglish) return isKnownName(first) || (isAlsoGiven(first) && isKnownName(second));
+  if (isUnexplained(first))
+    return (
+      isUnexplained(second) ||
+      first.kind !== "unknown" ||
+      hasInitial ||
+      lexicon.isEnglishSurname(second.lower)
+    );
+  if (hasInitial)
+    return (isInAnyList(first) && !lexicon.isFrequent(first.lower)) || isAlsoGiven(first);
+  if (isUnexplained(second))
+    return (
+      isAlsoGiven(first) ||
+      (isKnownName(second) && !lexicon.isEnglish(first.lower) && !lexicon.isTechnical(first.lower))
+    );
+  return lexicon.isEnglishGivenName(first.lower) && lexicon.isEnglishSurname(second.lower);
+}
+
+function isNameByCue(word: Word, cue: Cue): boolean {
+  const isCapitalised = word.shape === "capitalised";
+  switch (cue) {
+    case "stated":
+      return (
+        isUnexplained(word) ||
+        (isAlsoGiven(word) && (isCapitalised || !lexicon.isFrequent(word.lower))) ||
+        (isCapitalised && (isInAnyList(word) || !lexicon.isEveryday(word.lower)))
+      );
+    case "addressed":
+      return isCapitalised
+        ? isUnexplained(word) || isAlsoGiven(word)
+        : isKnownName(word) ||
+            (isAlsoGiven(word) && !lexicon.isFrequent(word.lower)) ||
+            (word.shape === "lower" && word.kind === "listed");
+    case "suggested":
+      if (!isCapitalised) return word.kind === "given" && word.lower.length > 2;
+      return (
+        isUnexplained(word) ||
+        (isAlsoGiven(word) &&
+          ![lexicon.isProduct, lexicon.isCalendarWord, lexicon.isPlace].some((is) =>
+            is(word.lower),
+          ))
+      );
+    case "none":
+      return false;
+  }
+}
+
+function isNameAlone({ text, isEnglish, isLowerCase }: Passage, word: Word): boolean {
+  if (word.lower.length < 3 || isAt(text, word.end, BEFORE_THING_WORD)) return false;
+  if (word.shape === "lower")
+    return isEnglish && isLowerCase && word.kind === "given" && word.lower.length > 3;
+  if (word.shape !== "capitalised") return false;
+  const isMidSentence = isAt(text, word.start, MID_SENTENCE);
+  if (!isEnglish) return word.kind === "given" && isMidSentence;
+  if (isKnownName(word))
+    return (
+      !lexicon.isCompany(word.lower) ||
+      word.kind === "given" ||
+      lexicon.isEnglishSurname(word.lower)
+    );
+  if (isAt(text, word.start, AFTER_THING_WORD) || isAt(text, word.end, BEFORE_TITLE_WORD))
+    return false;
+  if (word.kind === "listed") return !lexicon.isRareEnglish(word.lower);
+  if (word.kind === "unknown")
+    return /^\p{sc=Latin}+$/u.test(word.lower) && /[^a-z]/.test(word.lower);
+  // Mid-sentence, the capital of "Frank" or "Grace" has no other cause.
+  return (
+    isMidSentence &&
+    lexicon.isEnglishGivenName(word.lower) &&
+    ![lexicon.isFrequent, lexicon.isTechnical, lexicon.isCalendarWord, lexicon.isPlace].some((is) =>
+      is(word.lower),
+    ) &&
+    !isAt(text, word.start, /(?<=\p{Lu}\p{L}{0,20} )/uy)
+  );
+}
+
+function startsName(passage: Passage, word: Word, index: number): boolean {
+  if (isNeverName(word) || word.kind === "initial") return false;
+  // Most words leave here.
+  if (word.shape !== "capitalised" && word.kind === "ordinary" && !isAlsoGiven(word)) return false;
+  const next = nextInName(passage, index);
+  const second = next === undefined ? undefined : passage.words[next];
+  const hasInitial = passage.words[index + 1]?.kind === "initial";
+  return (
+    (second !== undefined && isFullName(passage, word, second, hasInitial)) ||
+    isNameAlone(passage, word) ||
+    isNameByCue(word, cueAround(passage.text, word.start, word.end))
+  );
+}
+
+/** The index of the last word of the name that starts at `index`. */
+function lastOfName(passage: Passage, first: Word, index: number): number {
+  let last = index;
+  while (last - index < MAX_WORDS) {
+    const next = nextInName(passage, last);
+    const word = next === undefined ? undefined : passage.words[next];
+    if (next === undefined || !word) break;
+    // After a plain given name, a capitalised word is its surname, whatever else it means.
+    const isSurname =
+      last === index &&
+      first.kind === "given" &&
+      first.shape === "capitalised" &&
+      word.shape === "capitalised" &&
+      !isNeverName(word) &&
+      !lexicon.isFrequent(word.lower);
+    if (!isSurname && !continuesName(first, word, next > last + 1)) break;
+    last = next;
+  }
+  return last;
+}
+
+const INITIALS_BEFORE = /(?<=(?<![\p{L}.])(?<initials>(?:\p{Lu}\. ?){1,3}))/uy;
+const INITIAL_AFTER = / (?!I\b|A\b)\p{Lu}(?=\.|,|\r?\n|$)/uy;
+
+function spacedNames(text: string): Finding[] {
+  const words = wordsIn(text);
+  const lowerCase = words.filter(
+    ({ shape, kind }) => shape === "lower" && kind !== "code" && kind !== "initial",
+  );
+  const foreign = lowerCase.filter(({ kind }) => kind !== "ordinary").length;
+  const isEnglish = foreign < 3 || foreign * 2 < lowerCase.length;
+  const passage = {
+    text,
+    words,
+    isEnglish,
+    isLowerCase: !/\p{Lu}/u.test(text) && text.includes(" "),
+  };
+
+  const findings: Finding[] = [];
+  for (let i = 0; i < words.length; i++) {
+    const first = words[i];
+    if (!first || !startsName(passage, first, i)) continue;
+    i = lastOfName(passage, first, i);
+    const { end } = words[i] ?? first;
+    findings.push({
+      start:
+        first.start - (matchAt(text, first.start, INITIALS_BEFORE)?.groups?.initials?.length ?? 0),
+      end: end + (matchAt(text, end, INITIAL_AFTER)?.[0].length ?? 0),
+      label: "NAME",
+    });
+  }
+  return findings;
+}
+
+const startsWithSurname = (name: string) =>
+  [1, 2, 3].some((length) => lexicon.isSurname(name.slice(0, length)));
+
+/** Chinese, Japanese and Korean have no capitals, so a name needs an introduction or an honorific. */
+const unspacedNames = matching(
+  "NAME",
+  /(?<=我叫|名字是|名前は|이름은 )[一-鿿가-힣]{2,4}|(?<![一-鿿])[一-鿿]{2,4}(?=さん|様|と申します)|[一-鿿]{1,3}(?=先生|女士)(?<=(?:^|[^一-鿿])[一-鿿]{2,3})/g,
+  startsWithSurname,
+);
+
+export const names = allOf(spacedNames, unspacedNames);

@@ -1,0 +1,141 @@
+// The part of a postal address that gives it away. `addresses.ts` finds how far the rest reaches.
+import { allOf, anyOf, matching, regex } from "../finding.js";
+import {
+  isCalendarWord,
+  isCompany,
+  isEveryday,
+  isFrequent,
+  isOrdinary,
+  isPlace,
+  isTechnical,
+  PARTICLES,
+  STREET_SUFFIXES,
+} from "../words/lexicon.js";
+
+/** Each word as listed, capitalised, and in capitals. */
+const inAnyCase = (words: string) =>
+  anyOf(
+    `${words} ${words.replace(/(?<!\S)\p{L}/gu, (c) => c.toUpperCase())} ${words.toUpperCase()}`,
+  );
+
+const START = String.raw`(?<![\p{L}\d_./$#-])`;
+const END = String.raw`(?![\p{L}\d_]|[.,:]\d)`;
+const NUMBER = String.raw`\d{1,6}(?:[-/]\d{1,4})?[A-Za-z]?`;
+const WORD = String.raw`(?:\p{L}[\p{L}\p{M}'’-]{0,30}\.?|\d{1,3}(?:st|nd|rd|th))`;
+const PROPER = String.raw`\p{Lu}[\p{L}\p{M}'’-]{1,30}\.?`;
+const PROPERS = String.raw`${PROPER}(?: (?:${anyOf([...PARTICLES].join(" "))} ){0,2}${PROPER}){0,3}`;
+
+const ROAD = inAnyCase(
+  "street st road rd avenue ave av boulevard blvd lane ln crescent terrace parkway pkwy highway hwy plaza mews",
+);
+const ROAD_OR_WORD = anyOf(
+  `${STREET_SUFFIXES} Dr Ct Pl Sq Cir Close Quay Parade Str Broadway Wharf Gate Esplanade`,
+);
+const ROAD_BEFORE_NAME = inAnyCase(`
+  rue rua avenida avda av avenue calle carrer carretera camino paseo plaza praça travessa estrada alameda
+  viale piazza piazzale corso vicolo strada largo boulevard bd chemin allée impasse quai ul ulica aleja
+  os jalan jl ул улица
+`);
+const ROAD_AFTER_NAME = inAnyCase(`
+  straße strasse str weg platz allee gasse út utca útja u tér körút rkp krt tee põik tänav mnt iela cesta
+  ulica vei veien vej gade gata väg terrasse cad sokak caddesi
+`);
+const ROAD_ENDING = anyOf(`
+  straße strasse str weg platz allee gasse damm ufer straat laan plein gracht kade dijk singel steeg vej
+  gade stræde vænget vägen gatan gränd veien vegen gata gaten katu ntie kuja polku braut vegur stræti
+`);
+export const UNIT = String.raw`${inAnyCase("apt apartment suite ste flat")}\.? ?#?\d{1,5}[A-Za-z]?`;
+
+const wordsOf = (street: string) => street.toLowerCase().match(/\p{L}[\p{L}\p{M}'’-]*/gu) ?? [];
+const isUnexplained = (word: string) =>
+  word.length > 2 &&
+  ![isOrdinary, isTechnical, isCompany, isCalendarWord, isPlace].some((is) => is(word));
+
+/** "2 miles down the road" and "a 4 lane highway" are not addresses. */
+const isNotProse = (street: string) =>
+  !/ (?:the|an?|of|on|in|to|and|for|per|is|miles?|minutes?|lane) /.test(street);
+const hasProperName = (street: string) =>
+  isNotProse(street) && (/ \p{Lu}/u.test(street) || wordsOf(street).slice(1).some(isUnexplained));
+
+/** "3 Easy Ways" and "2 Open Ports" end as streets do, so a frequent word needs a proper name. */
+function isStreetByName(street: string): boolean {
+  const words = wordsOf(street);
+  const suffix = words.pop() ?? "";
+  if (words.some((word) => isTechnical(word) && !isEveryday(word))) return false;
+  return /^(?:drive|dr|court|ct|place|way|square|close|circle|gardens|grove|trail)$/.test(suffix)
+    ? !/^(?:hard|best|easy|first|second|\d+th)$/.test(words.at(-1) ?? "")
+    : words.some((word) => isUnexplained(word) || (!isEveryday(word) && /^\d{3}/.test(street)));
+}
+
+const CUE = inAnyCase(`
+  address live lives living lived located moved move moving ship shipped deliver delivered send sent mail
+  return reside resides office home meet
+`);
+
+export const streets = allOf(
+  matching("ADDRESS", regex("gu")`${START}${NUMBER},? (?:${WORD} ){1,4}${ROAD}${END}`, isNotProse),
+  matching(
+    "ADDRESS",
+    regex("gu")`${START}${NUMBER},? (?:[NSEW]\.? )?(?:${PROPER} ){1,3}${ROAD_OR_WORD}${END}`,
+    isStreetByName,
+  ),
+  matching(
+    "ADDRESS",
+    regex(
+      "gu",
+    )`${START}(?:${ROAD_BEFORE_NAME}|Via|C/)\.? (?:${WORD} ){0,4}${WORD},? ${NUMBER}${END}`,
+    (street) =>
+      hasProperName(street) &&
+      !(
+        street.startsWith("Via") &&
+        !wordsOf(street)
+          .slice(1)
+          .some((word) => !isTechnical(word) && !isEveryday(word))
+      ),
+  ),
+  matching(
+    "ADDRESS",
+    regex("gu")`${START}${NUMBER},? ${ROAD_BEFORE_NAME}\.? (?:\p{Ll}{1,3}[ '’]){0,2}${WORD}(?<!\.)`,
+    hasProperName,
+  ),
+  matching(
+    "ADDRESS",
+    regex("gu")`${START}(?:${PROPER} ){0,2}${WORD} ${ROAD_AFTER_NAME}\.? ${NUMBER}${END}`,
+    (street) => !isFrequent(wordsOf(street).at(-2) ?? ""),
+  ),
+  matching(
+    "ADDRESS",
+    regex("gu")`${START}[\p{L}-]{3,30}${ROAD_ENDING}\.? ${NUMBER}${END}`,
+    (street) => isUnexplained(wordsOf(street)[0] ?? ""),
+  ),
+  matching(
+    "ADDRESS",
+    regex("gu")`${START}${UNIT}${END}`,
+    (unit, text, { start }) =>
+      !/test $/i.test(text.slice(Math.max(0, start - 5), start)) && !/^flat/.test(unit),
+  ),
+  matching(
+    "ADDRESS",
+    /\b(?:(?:p\.? ?o\.? box|postbox|postfach) \d{1,6}|(?:psc|unit) \d{3,5},? box \d{1,5}|(?:us(?:s|ns|nv|cgc) [^\n\d]{2,30}\s)?[afd]po,? a[aep] \d{5})\b/gi,
+  ),
+  matching("ADDRESS", regex("gu")`${START}\d{1,6} ${PROPERS} ${NUMBER}${END}`, (street) =>
+    wordsOf(street).some(isUnexplained),
+  ),
+  matching(
+    "ADDRESS",
+    regex(
+      "gu",
+    )`${START}${CUE}(?: \p{Ll}{2,10}){0,3}:?\s{1,4}(?<value>${NUMBER} ${PROPERS}(?<!\.)|${PROPERS},? ${NUMBER})${END}`,
+    (street) => wordsOf(street).some(isUnexplained),
+  ),
+  matching(
+    "ADDRESS",
+    regex(
+      "gu",
+    )`${START}${PROPERS}, (?!ID|IN|OK|OR)(?:A[KLRZ]|C[AOT]|D[CE]|FL|GA|HI|I[AL]|K[SY]|LA|M[ADEINOST]|N[CDEHJMVY]|OH|PA|RI|S[CD]|T[NX]|UT|V[AT]|W[AIVY]) \d{5}(?:-\d{4})?${END}`,
+  ),
+  matching(
+    "ADDRESS",
+    /\b(?:[A-Z]{1,2}\d[A-Z\d]? \d[ABD-HJLNP-UW-Z]{2}(?<![GT]B)|[A-Z]\d[A-Z] \d[A-Z]\d)\b/g,
+  ),
+);

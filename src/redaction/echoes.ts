@@ -3,7 +3,14 @@ import { getDomain } from "tldts";
 import { type Finding, isAt, type Range } from "./finding.js";
 import { isSecret, type Label } from "./placeholder.js";
 import { Terms } from "./terms.js";
-import { isEnglish, isFrequent, isPlace, isProduct, isTechnical } from "./words/lexicon.js";
+import {
+  isAlsoPlainWord,
+  isEnglish,
+  isFrequent,
+  isPlace,
+  isProduct,
+  isTechnical,
+} from "./words/lexicon.js";
 import { isPublicHost } from "./words/public-hosts.js";
 
 const MAX_TOKENS = 32;
@@ -19,6 +26,8 @@ export class Echoes {
   readonly #terms = new Terms<Echo>();
 
   learn(label: Label, value: string): void {
+    // Its own rule knows where the ticket's number is something else.
+    if (label === "TICKET_ID") return;
     this.#add(label, value);
     if (label === "NAME") {
       for (const part of value.split(/[ ,]+/)) this.#add(label, part);
@@ -38,7 +47,7 @@ export class Echoes {
   #add(label: Label, value: string): void {
     if (!isDistinctive(label, value)) return;
     const word = value.toLowerCase();
-    const isWord = isEnglish(word) || isTechnical(word);
+    const isWord = isEnglish(word) || isTechnical(word) || isAlsoPlainWord(word);
     this.#terms.add(value, isWord ? { label, spelling: value } : { label }, MAX_TOKENS);
   }
 }

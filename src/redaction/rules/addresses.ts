@@ -67,7 +67,6 @@ function startOfAddress(text: string, from: number): number {
 }
 
 export function addresses(text: string): Finding[] {
-  if (!/\d/.test(text)) return [];
   return merge(streets(text)).map(({ start, end, label }) => ({
     start: startOfAddress(text, start),
     end: endOfAddress(text, end),

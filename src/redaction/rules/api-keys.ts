@@ -41,7 +41,7 @@ const isKey = (key: string) =>
   (/\d{3}|^[sprw]k_(?:live|test)_/.test(key) || !isMadeOfWords(key.replace(/^[^_-]*[_-]/, "")));
 
 export const apiKeys = allOf(
-  matching("API_KEY", regex("g")`(?<![A-Za-z0-9])${PREFIXES}[\w-]{16,}={0,2}`, isKey),
+  matching("API_KEY", regex("g")`(?<![A-Za-z0-9])${PREFIXES}[\w-]{16,}(?:=\w{8}\b|={0,2})`, isKey),
   matching("API_KEY", /\b[sprw]k_(?:live|test)_[A-Za-z0-9]{6,}/g, isKey),
   matching("API_KEY", regex("g")`(?<![\w-])${SHAPES}`),
 );

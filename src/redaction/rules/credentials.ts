@@ -36,6 +36,8 @@ const CODE_NAME = String.raw`(?:${CODE_KIND} (?:pass)?codes?|t?otp|2fa|mfa|passc
 const ONE_TIME_CODE = regex("gi")`
   \b${CODE_NAME}\b(?:[ ,:=#("'-]{1,4}[a-z']{1,10}){0,5}?[ ,:=#("'-]{1,4}
   (?<value>(?=[a-z -]{0,9}\d)[a-z\d]{4,5}-[a-z\d]{4,5}(?:-[a-z\d]{4,5}){0,6}|\d{3}[ -]\d{3}|\d{4,8}|(?<=cv[vc]\D{1,8})\d{3})\b(?![.-]\d| ?(?:ms|seconds|times))`;
+const ENTERED_CODE =
+  /\b(?:(?:enter|typ)(?:e|ed|ing)?|received|sent) (?:me )?(?:the |a )?code:? (?<value>\d{6,8})\b/gi;
 const CODE_FIRST = regex(
   "gi",
 )`\b\d{4,8}(?= (?:is|as) (?:your|my|the) (?:\w{1,20} )?(?:code|otp|pin)\b)`;
@@ -45,5 +47,6 @@ export const credentials = allOf(
   matching("TOKEN", AUTHORIZATION, isLiteral),
   cookies,
   matching("OTP", ONE_TIME_CODE),
+  matching("OTP", ENTERED_CODE),
   matching("OTP", CODE_FIRST),
 );

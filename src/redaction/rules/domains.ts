@@ -36,8 +36,12 @@ const RECEIVERS = setOf(`
 `);
 const AFTER_DOMAIN_CUE =
   /(?<=\b(?:domain|subdomain|site|website|host|hostname|cname|dns|apex|url)\b[^\n.]{0,16})/iy;
+const AFTER_DOMAIN = /(?<=domain(?: is|:)? )/iy;
 const DOCUMENTATION =
   /^(?:docs?|developers?|learn|wiki)\.[^/]+\/.|\/(?:docs?|documentation|manual|reference|guides?|rfc\d*)(?:[/#]|$)/i;
+
+const AFTER_DOCUMENTATION_CUE =
+  /(?<=(?<!\b(?:our|my) )\b(?:docs|documentation|guide|spec|specification|tutorial|manual|changelog)(?: at| here)?[:\] (]{1,3})/iy;
 
 const isUnder = (host: string, domains: string[]) =>
   domains.some((domain) => host === domain || host.endsWith(`.${domain}`));
@@ -64,7 +68,9 @@ function isBareHost(name: string, text: string, start: number): boolean {
   if (RECEIVERS.has(first) && (first !== "app" || labels.length === 2)) return false;
   const isShared = SHARED_SUFFIXES.has(last);
   if (isAt(text, start, AFTER_DOMAIN_CUE))
-    return isShared || (isIcann === true && !isMadeOfWords(host));
+    return (
+      isShared || (isIcann === true && (!isMadeOfWords(host) || isAt(text, start, AFTER_DOMAIN)))
+    );
   return (
     isShared &&
     !/[a-z][A-Z]|_|^docker/.test(name) &&
@@ -80,6 +86,7 @@ function findingFor(text: string, link: RegExpExecArray, keepDomains: string[]):
   if (/\.(?:example|test|invalid|localhost)$/.test(host) && !scheme) return [];
   if (host.endsWith(".localhost") || isPublicHost(host) || isUnder(host, keepDomains)) return [];
   if (scheme && DOCUMENTATION.test(host + rest)) return [];
+  if (scheme && rest.length > 1 && isAt(text, link.index, AFTER_DOCUMENTATION_CUE)) return [];
 
   // A route such as /api/v1/health is worth learning from. Any other path may name the customer.
   const isRoute = rest.length > 1 && isMadeOfWords(rest.replace(/^:\d+/, ""));

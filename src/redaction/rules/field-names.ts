@@ -1,9 +1,15 @@
 // What the name of a field, header, variable or column says about its value.
 import { anyOf, digitsOf, regex } from "../finding.js";
 import { isSecret, type Label } from "../placeholder.js";
-import { isEnglishGivenName, isGivenName, isMadeOfWords, isProduct } from "../words/lexicon.js";
+import {
+  isEnglishGivenName,
+  isGivenName,
+  isMadeOfWords,
+  isProduct,
+  isSurname,
+} from "../words/lexicon.js";
 import { isPersonalUser } from "./handles.js";
-import { ACCOUNT_NOUNS, ORDER_NOUNS, PROJECT_NOUNS, USER_NOUNS } from "./identifiers.js";
+import { ACCOUNT_NOUNS, isSlug, ORDER_NOUNS, PROJECT_NOUNS, USER_NOUNS } from "./identifiers.js";
 import { isCode, isPlainWord, isStandIn, isTechnicalValue } from "./values.js";
 
 export interface Field {
@@ -26,7 +32,7 @@ const isPassword = (value: string, isLiteral: boolean) =>
 const isToken = (value: string, isLiteral: boolean) =>
   value.length >= 6 &&
   !/\s/.test(value) &&
-  !isPlainWord(value) &&
+  (!isPlainWord(value) || (value.length >= 16 && !value.includes("-"))) &&
   !isTechnicalValue(value) &&
   /[a-z\d]/i.test(value) &&
   (!isCode(value) || (isLiteral && !isMadeOfWords(value)));
@@ -51,7 +57,9 @@ function startsWithGivenName(value: string): boolean {
   if (!isNameShaped(value) || (isProduct(first) && others.length === 0)) return false;
   if (/^\p{Lo}[\p{Lo}\p{M} ]+$/u.test(value)) return value.length <= 4 || isGivenName(first);
   return isPlainWord(first)
-    ? /^\p{Lu}/u.test(value) && isEnglishGivenName(first) && others.length === 0
+    ? /^\p{Lu}/u.test(value) &&
+        isEnglishGivenName(first) &&
+        others.every((word) => isSurname(word) || !isPlainWord(word))
     : isGivenName(first);
 }
 
@@ -59,8 +67,9 @@ const isId = (value: string, isLiteral: boolean) =>
   /^[\w|:.#-]{2,120}$/.test(value) &&
   !isTechnicalValue(value) &&
   (/\d/.test(value) || ((isLiteral || !isPlainWord(value)) && !isCode(value)));
-const isSlug = (value: string, isLiteral: boolean) =>
-  isId(value, isLiteral) && (/\d{3}/.test(value) || !isMadeOfWords(value) || /-prod/.test(value));
+const isOwnName = (value: string, isLiteral: boolean) =>
+  isId(value, isLiteral || isSlug(value)) &&
+  (/\d{3}/.test(value) || !isMadeOfWords(value) || isSlug(value));
 
 const ID = "_?(?:id|uuid|guid|number|num|no|ref|reference|slug)s?";
 const PERSON =
@@ -97,13 +106,14 @@ const FIELDS = [
   named(
     "[a-z]*secret(?:_?key)?(?:_base)? (?:private|signing|encryption|master|auth|client|hmac|shared)_?key salt credentials?",
     "SECRET",
-    isToken,
+    (value, isLiteral) => isToken(value, isLiteral) || (isLiteral && /^[a-z -]{6,}$/.test(value)),
   ),
   named(
-    "[a-z]*token auth jwt (?:session|sess)(?:_?(?:id|key))? [a-z]*sess(?:ion)?id sid cookie csrf xsrf",
+    "[a-z]*token auth jwt (?:session|sess)(?:_?(?:id|key))? [a-z]*sess(?:ion)?id  sid csrf xsrf",
     "TOKEN",
     isToken,
   ),
+  named("cookie", "COOKIE", (value, isLiteral) => !/=./.test(value) && isToken(value, isLiteral)),
   named("key code sig signature(?:_256)?", "SECRET", isOpaque),
   named(`${PERSON}_?name`, "NAME", isName),
   named("(?:tele)?phone(?:_?(?:number|no))? mobile tel fax msisdn", "PHONE", hasDigits(7)),
@@ -129,7 +139,7 @@ const FIELDS = [
   named(
     "(?:project|workspace|tenant|org|organi[sz]ation|team|bucket|account)(?:_name)? subdomain",
     "PROJECT_ID",
-    isSlug,
+    isOwnName,
   ),
   named(
     "company(?:_name)? employer (?:organi[sz]ation|business)_name",

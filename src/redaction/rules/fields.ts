@@ -6,7 +6,7 @@ const NAME = regex("g")`
   (?<![\w-])(?<name>[\w-]{1,80}(?: (?:[Nn]ame|ID|[Ii]d|[Kk]ey|[Nn]umber|[Cc]ode))?)
   (?:\\?["']\]?|\*\*)?(?<separator>[ \t]{0,20}(?::=|=>|={1,3}|:(?!:|//))(?:\*\* )?[ \t]{0,20}|(?<=<[\w-]{1,80})>|(?<=\(["'][\w-]{1,80}["']), ?)`;
 const QUOTED = /(\\?["'`]|“)(?<value>(?:(?!\1)(?:\\.|[^\n”])){0,4000})(?:\1|”)/y;
-const BARE = /[^\s"'`<]{1,4000}/y;
+const BARE = /(?:(?!\]\()[^\s"'`<]){1,4000}/y;
 const CAPITALISED_WORDS =
   /[\p{Lu}\p{Lo}][\p{L}\p{M}'’-]{0,30}(?: [\p{Lu}\p{Lo}][\p{L}\p{M}'’-]{0,30}){0,3}(?![\p{L}\d(_@]|\.\w)/uy;
 const IN_QUERY = /(?<=[?&;])/y;
@@ -46,7 +46,12 @@ function valueOf(text: string, name: RegExpExecArray): Finding[] {
 }
 
 export function fields(text: string): Finding[] {
-  return matchesOf(text, NAME).flatMap((name) => valueOf(text, name));
+  const findings: Finding[] = [];
+  for (const name of matchesOf(text, NAME)) {
+    // A name inside the last value is part of that value.
+    if (name.index >= (findings.at(-1)?.end ?? 0)) findings.push(...valueOf(text, name));
+  }
+  return findings;
 }
 
 /** A whole string that is the value of a JSON property. */

@@ -13,6 +13,8 @@ export const ORDER_NOUNS =
 
 const AFTER_ID_WORD =
   /(?<=(?:(?:id|slug|ref|number|no\.?|named|called)(?: is| was)?[ :]{1,2}|#)["'`]?)/iy;
+const AFTER_OWNED_NOUN =
+  /(?<=(?:workspace|tenant|project|org|organi[sz]ation|team|account)(?:s\/|=|(?: name)?(?: is)? ["'`]?))/iy;
 const BEFORE_UNIT = / (?:ms|times|rows|users|items|requests|seconds|records)\b/y;
 
 function isIdentifier(value: string, text: string, { start, end }: Range): boolean {
@@ -20,18 +22,22 @@ function isIdentifier(value: string, text: string, { start, end }: Range): boole
   const isNamed = isAt(text, start, AFTER_ID_WORD);
   if (/^[\d -]+$/.test(value)) return value.length >= (isNamed ? 3 : 5);
   if (/\d{3}/.test(value)) return true;
-  if (isTechnical(value.toLowerCase()) || (isPlainWord(value) && !(isNamed && value.includes("-"))))
-    return false;
-  if (isNamed) return !isCode(value);
-  return (
-    /[\d_-]/.test(value) &&
-    (!isMadeOfWords(value) || /-(?:prod|production|staging|dev)\b/.test(value))
-  );
+  if (isTechnical(value.toLowerCase()) || /^(?:my|your|example)[_-]/.test(value)) return false;
+  if (isNamed) return !isCode(value) && (value.includes("-") || !isPlainWord(value));
+  if (!/[\d_-]/.test(value)) return false;
+  return !isMadeOfWords(value) || (isSlug(value) && isAt(text, start, AFTER_OWNED_NOUN));
 }
+
+/** Hyphenated, and not an adjective such as "read-only" or "self-hosted". */
+export const isSlug = (value: string): boolean =>
+  /^[a-z\d]+(?:-[a-z\d]+)+$/.test(value) &&
+  !/^(?:non|re|un|pre|self|auto|multi|per|my|your)-|(?:ed|ing|-(?:only|level|wide|specific|side|date|in|up|out|id|name))$/.test(
+    value,
+  );
 
 function afterNoun(label: Label, nouns: string): Rule {
   const pattern = regex("gi")`
-    (?:(?<![\w.-])${anyOf(nouns)}(?: (?:id|slug|ref|reference|number|no\.?|name))?(?: is| was| named| called)?(?::? #?|#)
+    (?:(?<![\w.-])${anyOf(nouns)}(?: (?:id|slug|ref|reference|number|no\.?|name))?(?: is| was)?(?: named| called)?(?::? #?|#)
     |/${anyOf(nouns)}s/|--${anyOf(nouns)}[ =])
     ["'\x60]?(?=(?<value>\d{2,6}(?:[ -]\d{3,6}){1,4}\b|[a-z\d][\w-]{1,80})(?![\w(@]|\.\w))\k<value>`;
   return matching(label, pattern, isIdentifier);
@@ -66,6 +72,7 @@ export const identifiers = allOf(
     /(?:\b(?:s3|gs):\/\/|\barn:aws:s3:::)(?<value>[a-z\d][\w.-]{1,61}[a-z\d])/g,
     (name) => !/bucket/.test(name) || !isMadeOfWords(name),
   ),
+  matching("PROJECT_ID", /\bgit@[\w.-]{1,60}:(?<value>[\w-]{1,60}\/[\w-]{1,100})/g),
   matching("ORDER_ID", /\b1Z[A-Z\d]{16}\b/g),
   matching(
     "COMPANY",

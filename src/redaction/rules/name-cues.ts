@@ -27,7 +27,7 @@ const DEALING = anyOf(String.raw`
 `);
 const ACT = anyOf(`
   said says wrote writes asked asks told replied mentioned reported confirmed thinks wants lives lived
-  emailed phoned called spoke shouted complained joined left was~born here from~(?:our|the|support|sales|billing)
+  emailed phoned called spoke shouted complained joined left was~born is~(?:our|my)~(?:new~)?${ROLE} here from~(?:our|the|support|sales|billing)
 `);
 
 const AFTER_TITLE = regex("iy")`(?<=(?<![\w-])(?<!\d )${TITLE}\.? )`;

@@ -35,21 +35,25 @@ const SURNAME_ENDING =
 const NEVER = setOf(`
   a an the and or but if so to of in on at by for from with as is are was be it he she we you they me
   my i no not yes ok okay hi hello hey dear thanks all team there everyone support sir madam mr mrs ms
-  dr miss prof etc vs via re fw fwd cc ps lorem ipsum foo bar baz inc ltd llc
+  dr miss prof etc vs via re fw fwd cc ps lorem ipsum foo bar baz bot inc ltd llc
 `);
 export const isNeverName = (word: Word): boolean => word.kind === "code" || NEVER.has(word.lower);
 
-function kindOf(lower: string): Kind {
+function kindOf(lower: string, isLowerCase: boolean): Kind {
+  if (lexicon.isAlsoPlainWord(lower)) return isLowerCase ? "ordinary" : "given";
   if (lower.length === 1) return "initial";
   if (NEVER.has(lower) || lexicon.isProduct(lower) || lexicon.isCalendarWord(lower))
     return "ordinary";
   if (lexicon.isOrdinary(lower) || lexicon.isPlace(lower)) return "ordinary";
   if (lexicon.isTechnical(lower)) return "ordinary";
-  if (lexicon.isGivenName(lower.split("-", 1)[0] ?? "")) return "given";
+  const [head = "", tail] = lower.split("-");
+  if (lexicon.isGivenName(tail === undefined || lexicon.isEnglish(head) ? lower : head))
+    return "given";
   if (lexicon.isSurname(lower)) return "surname";
   if (lexicon.isCompany(lower)) return "ordinary";
   if (SURNAME_ENDING.test(lower) || /^(?:o['’]|mc)/.test(lower)) return "surname";
-  return lexicon.isListedName(lower) ? "listed" : "unknown";
+  if (lexicon.isListedName(lower)) return "listed";
+  return lexicon.isTown(lower) ? "ordinary" : "unknown";
 }
 
 function shapeOf(word: string, lower: string): Word["shape"] | undefined {
@@ -58,7 +62,35 @@ function shapeOf(word: string, lower: string): Word["shape"] | undefined {
   return word === word.toUpperCase() ? "upper" : undefined;
 }
 
-export function wordsIn(text: string): Word[] {
+export const isKnownName = ({ kind }: Word): boolean => kind === "given" || kind === "surname";
+
+export interface Passage {
+  text: string;
+  words: Word[];
+  /** In another language most words are unknown, so being unknown means nothing. */
+  isEnglish: boolean;
+  /** Where the writer uses no capitals, a name has none either. */
+  isLowerCase: boolean;
+  /** A word that is also written in lower case is no proper noun. */
+  inLowerCase: Set<string>;
+}
+
+export function readPassage(text: string): Passage {
+  const words = wordsIn(text);
+  const prose = words.filter(
+    ({ shape, kind }) => shape === "lower" && kind !== "code" && kind !== "initial",
+  );
+  const foreign = prose.filter((word) => word.kind !== "ordinary" && !isKnownName(word)).length;
+  return {
+    text,
+    words,
+    isEnglish: foreign < 3 || foreign * 5 < prose.length * 2,
+    inLowerCase: new Set(prose.map(({ lower }) => lower)),
+    isLowerCase: prose.length >= 3 && !/[\p{Lu}={}|]/u.test(text),
+  };
+}
+
+function wordsIn(text: string): Word[] {
   const kinds = new Map<string, Kind>();
   return matchesOf(text, WORD).map(({ 0: word, index: start }) => {
     const end = start + word.length;
@@ -67,8 +99,8 @@ export function wordsIn(text: string): Word[] {
     if (!shape || isAt(text, start, AFTER_CODE) || isAt(text, end, BEFORE_CODE)) {
       return { start, end, lower, kind: "code", shape: "lower" };
     }
-    const kind = kinds.get(lower) ?? kindOf(lower);
-    kinds.set(lower, kind);
+    const kind = kinds.get(word) ?? kindOf(lower, word === lower);
+    kinds.set(word, kind);
     return { start, end, lower, kind, shape };
   });
 }

@@ -1,26 +1,13 @@
 // People's names. Evidence adds up from the word itself, the word after it, and the cues around it.
 import { allOf, type Finding, isAt, matchAt, matching } from "../finding.js";
 import * as lexicon from "../words/lexicon.js";
+import { isNameAlone } from "./lone-names.js";
 import { type Cue, cueAround } from "./name-cues.js";
-import { isNeverName, type Word, wordsIn } from "./name-words.js";
+import { isKnownName, isNeverName, type Passage, readPassage, type Word } from "./name-words.js";
 
 const MAX_WORDS = 6;
-const MID_SENTENCE = /(?<=[\p{Ll},] )/uy;
-const AFTER_THING_WORD = /(?<=\b(?:in|an?|using|use|install|via|the|our) )/iy;
-const BEFORE_THING_WORD =
-  / (?:v?\d+\.\d|(?:API|SDK|CLI|UI|app|library|plugin|server|framework|package|module|algorithm|font|version)\b)/y;
-const BEFORE_TITLE_WORD = / \p{Lu}\p{Ll}/uy;
+const ENDS_NAME = /[,.?!]|\r?\n|$| \p{Ll}/uy;
 
-interface Passage {
-  text: string;
-  words: Word[];
-  /** In another language most words are unknown, so being unknown means nothing. */
-  isEnglish: boolean;
-  /** Where the writer uses no capitals, a name has none either. */
-  isLowerCase: boolean;
-}
-
-const isKnownName = ({ kind }: Word) => kind === "given" || kind === "surname";
 const isUnexplained = (word: Word) =>
   isKnownName(word) || word.kind === "listed" || word.kind === "unknown";
 const isInAnyList = ({ lower }: Word) =>
@@ -36,7 +23,9 @@ function nextInName({ text, words }: Passage, index: number): number | undefined
     const gap = text.slice(before.end, word.start);
     if (gap !== " " && gap !== "\u00a0" && !(before.kind === "initial" && gap === ". "))
       return undefined;
-    const isInitial = word.kind === "initial" && (word.shape !== "lower" || text[word.end] === ".");
+    const isInitial =
+      word.kind === "initial" &&
+      (word.shape !== "lower" || text[word.end] === "." || before.shape === "lower");
     if (!isInitial && !(word.shape === "lower" && lexicon.PARTICLES.has(word.lower))) return i;
   }
   return undefined;
@@ -71,7 +60,8 @@ function isFullName(passage: Passage, first: Word, second: Word, hasInitial: boo
       ? passage.isLowerCase
       : lexicon.isEnglishGivenName(first.lower) && !lexicon.isFrequent(first.lower);
   }
-  if (!passage.isEnglish) return isKnownName(first) || (isAlsoGiven(first) && isKnownName(second));
+  if (!passage.isEnglish)
+    return first.kind === "given" || (isInAnyList(first) && isKnownName(second));
   if (isUnexplained(first))
     return (
       isUnexplained(second) ||
@@ -84,7 +74,7 @@ function isFullName(passage: Passage, first: Word, second: Word, hasInitial: boo
   if (isUnexplained(second))
     return (
       isAlsoGiven(first) ||
-      (isKnownName(second) && !lexicon.isEnglish(first.lower) && !lexicon.isTechnical(first.lower))
+      (isKnownName(second) && !lexicon.isOrdinary(first.lower) && !lexicon.isTechnical(first.lower))
     );
   return lexicon.isEnglishGivenName(first.lower) && lexicon.isEnglishSurname(second.lower);
 }
@@ -118,35 +108,6 @@ function isNameByCue(word: Word, cue: Cue): boolean {
   }
 }
 
-function isNameAlone({ text, isEnglish, isLowerCase }: Passage, word: Word): boolean {
-  if (word.lower.length < 3 || isAt(text, word.end, BEFORE_THING_WORD)) return false;
-  if (word.shape === "lower")
-    return isEnglish && isLowerCase && word.kind === "given" && word.lower.length > 3;
-  if (word.shape !== "capitalised") return false;
-  const isMidSentence = isAt(text, word.start, MID_SENTENCE);
-  if (!isEnglish) return word.kind === "given" && isMidSentence;
-  if (isKnownName(word))
-    return (
-      !lexicon.isCompany(word.lower) ||
-      word.kind === "given" ||
-      lexicon.isEnglishSurname(word.lower)
-    );
-  if (isAt(text, word.start, AFTER_THING_WORD) || isAt(text, word.end, BEFORE_TITLE_WORD))
-    return false;
-  if (word.kind === "listed") return !lexicon.isRareEnglish(word.lower);
-  if (word.kind === "unknown")
-    return /^\p{sc=Latin}+$/u.test(word.lower) && /[^a-z]/.test(word.lower);
-  // Mid-sentence, the capital of "Frank" or "Grace" has no other cause.
-  return (
-    isMidSentence &&
-    lexicon.isEnglishGivenName(word.lower) &&
-    ![lexicon.isFrequent, lexicon.isTechnical, lexicon.isCalendarWord, lexicon.isPlace].some((is) =>
-      is(word.lower),
-    ) &&
-    !isAt(text, word.start, /(?<=\p{Lu}\p{L}{0,20} )/uy)
-  );
-}
-
 function startsName(passage: Passage, word: Word, index: number): boolean {
   if (isNeverName(word) || word.kind === "initial") return false;
   // Most words leave here.
@@ -156,7 +117,7 @@ function startsName(passage: Passage, word: Word, index: number): boolean {
   const hasInitial = passage.words[index + 1]?.kind === "initial";
   return (
     (second !== undefined && isFullName(passage, word, second, hasInitial)) ||
-    isNameAlone(passage, word) ||
+    isNameAlone(passage, word, index) ||
     isNameByCue(word, cueAround(passage.text, word.start, word.end))
   );
 }
@@ -175,7 +136,7 @@ function lastOfName(passage: Passage, first: Word, index: number): number {
       first.shape === "capitalised" &&
       word.shape === "capitalised" &&
       !isNeverName(word) &&
-      !lexicon.isFrequent(word.lower);
+      (!lexicon.isFrequent(word.lower) || isAt(passage.text, word.end, ENDS_NAME));
     if (!isSurname && !continuesName(first, word, next > last + 1)) break;
     last = next;
   }
@@ -183,22 +144,12 @@ function lastOfName(passage: Passage, first: Word, index: number): number {
 }
 
 const INITIALS_BEFORE = /(?<=(?<![\p{L}.])(?<initials>(?:\p{Lu}\. ?){1,3}))/uy;
-const INITIAL_AFTER = / (?!I\b|A\b)\p{Lu}(?=\.|,|\r?\n|$)/uy;
+const INITIAL_OR_SUFFIX =
+  /,? (?:[JS]r|II|III|IV|MD|PhD|DDS)\b| (?!I\b|A\b)\p{Lu}(?=\.|,|\r?\n|$)/uy;
 
 function spacedNames(text: string): Finding[] {
-  const words = wordsIn(text);
-  const lowerCase = words.filter(
-    ({ shape, kind }) => shape === "lower" && kind !== "code" && kind !== "initial",
-  );
-  const foreign = lowerCase.filter(({ kind }) => kind !== "ordinary").length;
-  const isEnglish = foreign < 3 || foreign * 2 < lowerCase.length;
-  const passage = {
-    text,
-    words,
-    isEnglish,
-    isLowerCase: !/\p{Lu}/u.test(text) && text.includes(" "),
-  };
-
+  const passage = readPassage(text);
+  const { words } = passage;
   const findings: Finding[] = [];
   for (let i = 0; i < words.length; i++) {
     const first = words[i];
@@ -208,7 +159,7 @@ function spacedNames(text: string): Finding[] {
     findings.push({
       start:
         first.start - (matchAt(text, first.start, INITIALS_BEFORE)?.groups?.initials?.length ?? 0),
-      end: end + (matchAt(text, end, INITIAL_AFTER)?.[0].length ?? 0),
+      end: end + (matchAt(text, end, INITIAL_OR_SUFFIX)?.[0].length ?? 0),
       label: "NAME",
     });
   }

@@ -4,16 +4,18 @@ import {
   anyOf,
   type Finding,
   isAt,
+  MASK,
   matchAt,
   matchesOf,
   matching,
+  type Range,
   regex,
   setOf,
   trimEnd,
 } from "../finding.js";
-import type { Label } from "../placeholder.js";
-import { isEveryday, isMadeOfWords } from "../words/lexicon.js";
-import { isCode, isPlainWord, isStandIn, isTechnicalValue } from "./values.js";
+
+import { isFrequent, isMadeOfWords, isProduct } from "../words/lexicon.js";
+import { isCode, isPlainWord, isStandIn, isTechnicalValue, looksRandom } from "./values.js";
 
 const PASSWORD_WORD = anyOf(String.raw`
   pass(?:word|wd|phrase|code)s? pwd? pass(?=~?(?:is|was|:|=)|~\S*\d) creds credentials? passwort kennwort
@@ -24,96 +26,139 @@ const CUE = regex(
 )`(?<![a-z\d.$/-])(?:(?<password>${PASSWORD_WORD})|(?:api[ -]?)?(?:secret|token|key)s?|cookie|session(?: id)?)(?![\w(])`;
 const NEXT_WORD =
   /(?<gap>[\s:=,>]{1,8}|)(?:(?<quote>["'`“‘]|\*\*)(?<quoted>[^\n"'`”’]{1,100}?)(?:["'`”’]|\*\*)(?!\w)|(?<value>\S{1,500}))/y;
-const MAX_WORDS_BETWEEN = 9;
+const MAX_WORDS_BETWEEN = 12;
 
 /** The words after which the next one is the value itself. */
 const INTRODUCERS = setOf(
-  "is was to as be it's its now ist es est é - – — / -> → => use try tried using typed entered",
+  ": is was to as be it's its now ist es est é - – — / -> → => use try tried using typed entered",
 );
+const REFERS_BACK = / (?:it(?:['’]s| is| was)|(?:the )?new one|use|try)\b/iy;
+const QUOTED_MESSAGE =
+  /\b(?:invalid|incorrect|wrong|error|password)\b.* | .*\b(?:invalid|incorrect|wrong|error|password)\b/i;
 const ENDS_CLAUSE = /[.,;]?(?:$|\r?\n)|[.,;] | (?:and|but|if)\b/y;
 const DESCRIPTION =
   /(?:ed|ing|ble|ive|ory|ary|ent|ly|al|ous|ic|less)$|^(?:in|un)|^(?:blank|invalid|weak|reset|secure|fine|okay|null|case|hidden|stolen|stale|expire|plaintext|gone|forgotten|broken)$/;
 
 /** Digits or symbols mixed into letters, or letters that spell nothing. */
 function isPasswordShaped(value: string): boolean {
-  if (value.length < 5 || /^[^@]+@[^@]+\.[a-z]{2,}$|^#\d+$|^--?[a-z-]+$/i.test(value)) return false;
+  if (value.length < 5 || /^[^@]+@[^@]+\.[a-z]{2,}$|^#\d+$|^--?[a-z-]+$|\]\(/i.test(value))
+    return false;
   if (/^[\p{L}./_'’()-]+$/u.test(value))
     return /\p{Ll}\p{Lu}/u.test(value) && !isMadeOfWords(value);
   return /[A-Za-z]/.test(value) && /[\d!@#$%^&*+?~]/.test(value) && !/^[a-z]+[!?]+$/i.test(value);
 }
 
-function isPassword(value: string, isIntroduced: boolean, isLast: boolean): boolean {
-  if (isPasswordShaped(value) && !isCode(value)) return true;
-  if (!isIntroduced || value.length < 4 || !/^[\w!-]+$/.test(value)) return false;
+/** "Windows10" and "E1042" mix letters and digits too. */
+function isVersionedName(value: string): boolean {
+  const [, name] = /^([A-Za-z]+)-?\d{1,5}$/.exec(value) ?? [];
+  if (name === undefined) return false;
+  return /^(?:[A-Z]{1,5}|[Ww]indows|i[A-Z]\w+)$/.test(name) || isProduct(name.toLowerCase());
+}
+
+/** A word after a cue, and what stands between the two. */
+interface Candidate extends Range {
+  value: string;
+  isQuoted: boolean;
+  /** How many words lie between it and the cue. */
+  distance: number;
+  /** The word before it, or a colon. */
+  lead: string;
+}
+
+/** The words that follow a cue in its sentence. */
+function* wordsAfter(text: string, cueEnd: number): Generator<Candidate> {
+  let offset = cueEnd;
+  let previous = "";
+  for (let distance = 0; distance <= MAX_WORDS_BETWEEN; distance++) {
+    const match = matchAt(text, offset, NEXT_WORD);
+    if (!match) return;
+    const { gap = "", quote = "", quoted, value: raw = "" } = match.groups ?? {};
+    const lead = /[:=]/.test(gap) || previous.endsWith(":") ? ":" : previous;
+    if (gap.includes("\n") && distance > 0 && !INTRODUCERS.has(lead)) return;
+    // An assignment is a field, which has its own rule.
+    if (distance === 0 && (gap === "" || gap.includes("=")) && !/^['’]s$/.test(raw)) return;
+
+    const value = quoted ?? trimEnd(raw.replace(/^\(/, ""), ".,;:)\"'`");
+    const start = offset + gap.length + quote.length + Number(raw.startsWith("("));
+    yield {
+      start,
+      end: start + value.length,
+      value,
+      isQuoted: quoted !== undefined,
+      distance,
+      lead,
+    };
+
+    offset += match[0].length;
+    previous = raw.toLowerCase();
+    if (/[.?!;]$/.test(raw) && !isAt(text, offset, REFERS_BACK)) return;
+    if (/^(?:commit|sha|hash|version|build|error|request|trace)$/i.test(value)) return;
+  }
+}
+
+function isPassword(text: string, { value, end, isQuoted, distance, lead }: Candidate): boolean {
+  const isIntroduced = INTRODUCERS.has(lead);
+  if (isPasswordShaped(value) && !isCode(value)) {
+    return isIntroduced || distance === 0 || !isVersionedName(value);
+  }
+  if (distance > 5 || (!isIntroduced && !(isQuoted && distance === 0))) return false;
+  if (isQuoted) return !isCode(value) && !QUOTED_MESSAGE.test(value);
+  if (value.length < 4 || !/^[\w!-]+$/.test(value)) return false;
+
+  const isLast = isAt(text, end, ENDS_CLAUSE);
   if (/^\d+$/.test(value)) return isLast || value.length >= 6;
   if (/^[a-z]+(?:-[a-z]+){2,}$/.test(value)) return isLast;
   if (!isPlainWord(value)) return !isCode(value) || (isLast && /^[A-Z][a-z]/.test(value));
+
+  // A dictionary word must end the clause, and must not describe the password.
   const word = value.toLowerCase();
-  return isLast && !word.includes("-") && !isEveryday(word) && !DESCRIPTION.test(word);
+  if (!isLast || word.includes("-") || DESCRIPTION.test(word)) return false;
+  if (lead === ":" && distance === 0) return !isAt(text, end, /[,;]/y);
+  return (lead === ":" || distance <= 1) && !isFrequent(word);
 }
 
 /** Keys and tokens are generated, and their names are common words, so they must look the part. */
-function isGenerated(value: string, isIntroduced: boolean): boolean {
-  if (!/^[\w+/=.:%~!@#$^&*|-]+$/.test(value) || isCode(value)) return false;
+function isGenerated({ value, lead, distance }: Candidate): boolean {
+  if (value.length < (INTRODUCERS.has(lead) && distance <= 5 ? 8 : 16)) return false;
+  if (!/^[\w+/=.:%~!@#$^&*|-]+$/.test(value) || /=[^=]/.test(value) || isCode(value)) return false;
+  if (!/\d/.test(value)) return value.length >= 16 && !isMadeOfWords(value);
   return (
-    value.length >= (isIntroduced ? 8 : 16) &&
-    /[a-z]/i.test(value) &&
-    (/\d/.test(value)
-      ? value.length >= 16 || !isMadeOfWords(value) || /\d{3}/.test(value)
-      : value.length >= 16 && !isMadeOfWords(value))
+    /[a-z]/i.test(value) && (/\d{3}/.test(value) || !isMadeOfWords(value) || looksRandom(value))
   );
 }
 
-/** Walks the rest of a cue's sentence to the first word that can be its value. */
-function valueAfter(text: string, cueEnd: number, label: Label): Finding[] {
-  let offset = cueEnd;
-  let previous = "";
-  for (let count = 0; count <= MAX_WORDS_BETWEEN; count++) {
-    const match = matchAt(text, offset, NEXT_WORD);
-    if (!match) break;
-    const { gap = "", quote = "", quoted, value: raw = "" } = match.groups ?? {};
-    const isLabelled = /[:=]/.test(gap) || previous.endsWith(":");
-    const isIntroduced = isLabelled || INTRODUCERS.has(previous);
-    if (gap.includes("\n") && !isIntroduced && count > 0) break;
-    if (count === 0 && (gap === "" || gap.includes("=")) && !/^['’]s$/.test(raw)) break;
-
-    const bare = quoted ?? trimEnd(raw.replace(/^\(/, ""), ".,;:)\"'`");
-    const start = offset + gap.length + quote.length + Number(raw.startsWith("("));
-    const end = start + bare.length;
-    const isClose = isIntroduced && count <= 5;
-    const isValue =
-      label !== "PASSWORD"
-        ? isGenerated(bare, isClose)
-        : quoted !== undefined
-          ? isPasswordShaped(bare) ||
-            ((isClose || count === 0) &&
-              !isCode(bare) &&
-              !/\b(?:invalid|incorrect|wrong|error|password)\b/i.test(bare))
-          : isPassword(
-              bare,
-              isClose && (isLabelled || count <= 1 || !isPlainWord(bare)),
-              isAt(text, end, ENDS_CLAUSE),
-            );
-    if (isValue && !isStandIn(bare) && !isTechnicalValue(bare)) return [{ start, end, label }];
-
-    // A placeholder here is the value, already removed.
-    if (/[.?!;]$|^["'`]?\uFFFC{12}/.test(raw) && !/^\uFFFC{9,11}$/.test(raw)) break;
-    if (/^(?:commit|sha|hash|version|build|error|request|trace)$/i.test(bare)) break;
-    previous = raw.toLowerCase();
-    offset += match[0].length;
-  }
-  return [];
-}
+const isLiteral = (value: string) => !isStandIn(value) && !isTechnicalValue(value);
 
 function inProse(text: string): Finding[] {
-  return matchesOf(text, CUE).flatMap((cue) =>
-    valueAfter(text, cue.index + cue[0].length, cue.groups?.password ? "PASSWORD" : "SECRET"),
-  );
+  const findings: Finding[] = [];
+  for (const cue of matchesOf(text, CUE)) {
+    const label = cue.groups?.password ? "PASSWORD" : "SECRET";
+    let isAnswered = false;
+    for (const candidate of wordsAfter(text, cue.index + cue[0].length)) {
+      const { start, end, value, lead } = candidate;
+      // After one value, only another that is introduced counts: "it was X, and now it is Y".
+      const isWanted: boolean = !isAnswered || (INTRODUCERS.has(lead) && isPasswordShaped(value));
+      const isValue: boolean =
+        isWanted &&
+        (label === "PASSWORD" ? isPassword(text, candidate) : isGenerated(candidate)) &&
+        isLiteral(value);
+      if (isValue) findings.push({ start, end, label });
+      isAnswered ||= isValue || (value.startsWith(MASK) && INTRODUCERS.has(lead));
+    }
+  }
+  return findings;
 }
 
-const VALUE_FIRST = regex(
-  "gi",
-)`(?<![^\s"'\x60])[^\s"'\x60]{5,64}(?=["'\x60]? (?:as|is|was|for) (?:the|my|our|a|his|her|their) (?:\w{1,12} )?password\b)`;
+const BEFORE_CUE = regex("gi")`
+  (?<![^\s"'\x60(])(?=[^\s"'\x60]{0,40}[\d!#$%&*])[^\s"'\x60(]{5,63}[^\s"'\x60.,;:)]
+  (?=(?:[^\n.?!]{0,50})\bpass(?:word|phrase)\b)`;
+const AFTER_LOGIN = regex(
+  "g",
+)`(?:@[\w.-]{3,60}|\b(?:admin|root))(?: [/|] |:(?!//))(?<value>\S{5,63}[^\s.,;)"'])`;
+const IN_UNSPACED_SCRIPT =
+  /(?:密码|密碼|パスワード|비밀번호|[Пп]ароль)[是为は는:： ]{1,3}(?<value>[!-~]{5,64})/g;
+const PHRASE =
+  /\b(?:passphrase|mnemonic|(?:seed|recovery) phrase)(?: is|:) (?<value>[a-z]{3,12}(?: [a-z]{3,12}){2,23})(?=[.,]|\r?\n|$)/g;
 const IN_COMMAND = regex("g")`
   (?:\b(?:mysql|mysqldump|mariadb)\b[^\n]{0,120}? -p
   |\b(?:sshpass|login|mongo|mongosh)\b[^\n]{0,120}? -p[ ]?
@@ -124,14 +169,24 @@ const IN_COMMAND = regex("g")`
   |(?:IDENTIFIED BY|identified by|PASSWORD)[ ](?=')
   )["']?(?<value>[^\s"'\x60-][^\s"'\x60]{2,200})`;
 
-const isLiteral = (value: string) => !isStandIn(value) && !isCode(value);
+/** With a weaker cue, the value must have a capital or a symbol as well as a digit. */
+const isUnmistakable = (value: string) =>
+  isLiteral(value) &&
+  isPasswordShaped(value) &&
+  !isCode(value) &&
+  !isVersionedName(value) &&
+  /^(?=.*[a-z])(?=.*\d)(?=.*[A-Z!@#$%&*])[^/=(]+$/.test(value);
 
 export const passwords = allOf(
   inProse,
+  (text) =>
+    /pass(?:word|phrase)/i.test(text) ? matching("PASSWORD", BEFORE_CUE, isUnmistakable)(text) : [],
+  matching("PASSWORD", AFTER_LOGIN, isUnmistakable),
+  matching("PASSWORD", IN_UNSPACED_SCRIPT, isPasswordShaped),
   matching(
     "PASSWORD",
-    VALUE_FIRST,
-    (value) => isLiteral(value) && isPasswordShaped(value) && !isTechnicalValue(value),
+    PHRASE,
+    (words) => !/\b(?:the|not|and|for|too|when|with|that|but)\b/.test(words),
   ),
-  matching("PASSWORD", IN_COMMAND, isLiteral),
+  matching("PASSWORD", IN_COMMAND, (value) => !isStandIn(value) && !isCode(value)),
 );

@@ -37,7 +37,10 @@ function isPhone(value: string, text: string, { start, end }: Range): boolean {
   if (isAt(text, end, BEFORE_UNIT) || isAt(text, start, AFTER_OTHER_CUE)) return false;
   if (isAt(text, start, AFTER_CUE) || isAt(text, end, BEFORE_CUE) || number !== value) return true;
   if (number.includes("+")) {
-    return /\d\D+\d/.test(number) || isPossiblePhoneNumber(`+${digitsOf(number)}`);
+    return (
+      /\d\D+\d/.test(number) ||
+      (!number.startsWith("+ ") && isPossiblePhoneNumber(`+${digitsOf(number)}`))
+    );
   }
   return length >= (number.includes("(") ? 8 : 9) && PHONE_SHAPE.test(number);
 }

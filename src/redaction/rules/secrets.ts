@@ -14,7 +14,7 @@ const OTHER_PRIVATE_KEY = regex("g")`
   |PuTTY-User-Key-File-\d:(?:(?!PuTTY-)[^]){0,8000}?Private-MAC: \w+`;
 
 /** The rest of a URL, less the punctuation of the sentence around it. */
-export const URL_REST = String.raw`(?:[.,;:!?)\]*]{0,4}[^\s"'<>\x60\\|.,;:!?)\]*\u2018-\u201f\u3000-\u9fff\ud800-\udfff\uff00-\uffef]){0,4000}`;
+export const URL_REST = String.raw`(?:(?:[.,;:!?)*]|\](?!\()){0,4}[^\s"'<>\x60\\|.,;:!?)\]*\u2018-\u201f\u3000-\u9fff\ud800-\udfff\uff00-\uffef]){0,4000}`;
 
 const DATABASE = anyOf(String.raw`
   postgres(?:ql)? mysql2? mariadb mongodb rediss? amqps? mssql sqlserver oracle clickhouse cockroachdb

@@ -1,5 +1,5 @@
 // The part of a postal address that gives it away. `addresses.ts` finds how far the rest reaches.
-import { allOf, anyOf, matching, regex } from "../finding.js";
+import { allOf, anyOf, matching } from "../finding.js";
 import {
   isCalendarWord,
   isCompany,
@@ -72,70 +72,59 @@ const CUE = inAnyCase(`
   return reside resides office home meet
 `);
 
+const STATE = String.raw`A[KLRZ]|C[AOT]|D[CE]|FL|GA|HI|I[AL]|K[SY]|LA|M[ADEINOST]|N[CDEHJMVY]|OH|PA|RI|S[CD]|T[NX]|UT|V[AT]|W[AIVY]`;
+
+const hasUnexplainedWord = (street: string) => wordsOf(street).some(isUnexplained);
+
+/** A rule for one way of writing a street, which must stand as whole words. */
+const written = (form: string, accepts?: Parameters<typeof matching>[2]) =>
+  matching("ADDRESS", new RegExp(`${START}${form}${END}`, "gu"), accepts);
+const { raw } = String;
+
 export const streets = allOf(
-  matching("ADDRESS", regex("gu")`${START}${NUMBER},? (?:${WORD} ){1,4}${ROAD}${END}`, isNotProse),
-  matching(
-    "ADDRESS",
-    regex("gu")`${START}${NUMBER},? (?:[NSEW]\.? )?(?:${PROPER} ){1,3}${ROAD_OR_WORD}${END}`,
-    isStreetByName,
-  ),
-  matching(
-    "ADDRESS",
-    regex(
-      "gu",
-    )`${START}(?:${ROAD_BEFORE_NAME}|Via|C/)\.? (?:${WORD} ){0,4}${WORD},? ${NUMBER}${END}`,
-    (street) =>
-      hasProperName(street) &&
-      !(
-        street.startsWith("Via") &&
-        !wordsOf(street)
-          .slice(1)
-          .some((word) => !isTechnical(word) && !isEveryday(word))
-      ),
-  ),
-  matching(
-    "ADDRESS",
-    regex("gu")`${START}${NUMBER},? ${ROAD_BEFORE_NAME}\.? (?:\p{Ll}{1,3}[ '’]){0,2}${WORD}(?<!\.)`,
+  // 48 Harcourt Road
+  written(raw`${NUMBER},? (?:${WORD} ){1,4}${ROAD}`, isNotProse),
+  written(raw`${NUMBER},? (?:[NSEW]\.? )?(?:${PROPER} ){1,3}${ROAD_OR_WORD}`, isStreetByName),
+  written(raw`(?:on|at) (?<value>(?:${PROPER} ){1,2}(?:Street|Road|Avenue|Lane|Boulevard))`),
+  // Rua Diadema 19, and 15 rue des Lilas
+  written(raw`${ROAD_BEFORE_NAME}\.? (?:${WORD} ){0,4}${WORD},? ${NUMBER}`, hasProperName),
+  written(raw`(?:Via|C/) (?:${WORD} ){0,4}${WORD},? ${NUMBER}`, hasUnexplainedWord),
+  written(
+    raw`${NUMBER},? ${ROAD_BEFORE_NAME}\.? (?:\p{Ll}{1,3}[ '’]){0,2}${WORD}(?<!\.)`,
     hasProperName,
   ),
-  matching(
-    "ADDRESS",
-    regex("gu")`${START}(?:${PROPER} ){0,2}${WORD} ${ROAD_AFTER_NAME}\.? ${NUMBER}${END}`,
+  // Augsburger Strasse 36, and Keizersgracht 212
+  written(
+    raw`(?:${PROPER} ){0,2}${WORD} ${ROAD_AFTER_NAME}\.? ${NUMBER}(?:\.(?= \p{Ll}))?`,
     (street) => !isFrequent(wordsOf(street).at(-2) ?? ""),
   ),
+  written(raw`[\p{L}-]{3,30}${ROAD_ENDING}\.? ${NUMBER}`, hasUnexplainedWord),
+  // A name in no dictionary, with a house number and some other sign of an address
+  written(raw`\d{1,6} ${PROPERS} ${NUMBER}`, hasUnexplainedWord),
+  written(
+    raw`${CUE}(?: \p{Ll}{2,10}){0,3}:?\s{1,4}(?<value>${NUMBER} ${PROPERS}(?<!\.)|(?:${PROPERS} and )?${PROPERS},? ${NUMBER})`,
+    hasUnexplainedWord,
+  ),
+  written(
+    raw`(?:on|at|of) (?<value>${PROPERS} \d{2,4})(?<! (?:19|20)\d\d)`,
+    (street) =>
+      wordsOf(street).some((word) => word.length > 3 && isUnexplained(word)) &&
+      !wordsOf(street).some((word) => isTechnical(word) || isEveryday(word)),
+  ),
+  written(
+    raw`(?:[Tt]he )?[Cc]orner of (?:(?:${WORD}|\d{1,5}\.?) ){1,6}and (?:\d{1,5} )?${PROPERS}(?<!\.)`,
+    (corner) => /of [\p{Lu}\d]/u.test(corner),
+  ),
+  written(
+    raw`(?<!(?:IP|ip|MAC|[Mm]ail|[Ww]eb|[Mm]emory) )[Aa]ddress(?: is|:)\s{1,3}(?<value>(?=[^\n]{0,30}\d)[\p{Lu}\d][\p{L}\d /-]{2,40}, \p{Lu}[\p{L}-]{1,30})`,
+  ),
+  // Units, boxes and postcodes
+  written(raw`(?<![Tt]est )${UNIT}`, (unit) => !unit.startsWith("flat")),
+  written(raw`${PROPERS}, (?:${STATE}) \d{5}(?:-\d{4})?`),
+  written(raw`(?:[A-Z]{1,2}\d[A-Z\d]? \d[ABD-HJLNP-UW-Z]{2}(?<![GT]B)|[A-Z]\d[A-Z] \d[A-Z]\d)`),
   matching(
     "ADDRESS",
-    regex("gu")`${START}[\p{L}-]{3,30}${ROAD_ENDING}\.? ${NUMBER}${END}`,
-    (street) => isUnexplained(wordsOf(street)[0] ?? ""),
+    /\b(?:p\.? ?o\.? box|postbox|postfach|(?:psc|unit) \d{3,5},? box) \d{1,6}\b/gi,
   ),
-  matching(
-    "ADDRESS",
-    regex("gu")`${START}${UNIT}${END}`,
-    (unit, text, { start }) =>
-      !/test $/i.test(text.slice(Math.max(0, start - 5), start)) && !/^flat/.test(unit),
-  ),
-  matching(
-    "ADDRESS",
-    /\b(?:(?:p\.? ?o\.? box|postbox|postfach) \d{1,6}|(?:psc|unit) \d{3,5},? box \d{1,5}|(?:us(?:s|ns|nv|cgc) [^\n\d]{2,30}\s)?[afd]po,? a[aep] \d{5})\b/gi,
-  ),
-  matching("ADDRESS", regex("gu")`${START}\d{1,6} ${PROPERS} ${NUMBER}${END}`, (street) =>
-    wordsOf(street).some(isUnexplained),
-  ),
-  matching(
-    "ADDRESS",
-    regex(
-      "gu",
-    )`${START}${CUE}(?: \p{Ll}{2,10}){0,3}:?\s{1,4}(?<value>${NUMBER} ${PROPERS}(?<!\.)|${PROPERS},? ${NUMBER})${END}`,
-    (street) => wordsOf(street).some(isUnexplained),
-  ),
-  matching(
-    "ADDRESS",
-    regex(
-      "gu",
-    )`${START}${PROPERS}, (?!ID|IN|OK|OR)(?:A[KLRZ]|C[AOT]|D[CE]|FL|GA|HI|I[AL]|K[SY]|LA|M[ADEINOST]|N[CDEHJMVY]|OH|PA|RI|S[CD]|T[NX]|UT|V[AT]|W[AIVY]) \d{5}(?:-\d{4})?${END}`,
-  ),
-  matching(
-    "ADDRESS",
-    /\b(?:[A-Z]{1,2}\d[A-Z\d]? \d[ABD-HJLNP-UW-Z]{2}(?<![GT]B)|[A-Z]\d[A-Z] \d[A-Z]\d)\b/g,
-  ),
+  matching("ADDRESS", /\b(?:us(?:s|ns|nv|cgc) [^\n\d]{2,30}\s)?[afd]po,? a[aep] \d{5}\b/gi),
 );

@@ -35,6 +35,7 @@ export function isCode(value: string): boolean {
   if (/^(?:[[({/]|\.{1,2}\/|~\/)/.test(value)) return isMadeOfWords(value);
   if (/^(?:process|os|this|self|env|config|req|opts|options|args|params|secrets)\??\./.test(value))
     return true;
+  if (value.length > 100) return false;
   const isIdentifier =
     /^[!_$]?[A-Za-z]+(?:(?:\??\.|_+|::|->)[A-Za-z]+)+!?$|^[A-Za-z][a-z]+(?:[A-Z][a-z]*)+$/;
   return isIdentifier.test(value) && isMadeOfWords(value);

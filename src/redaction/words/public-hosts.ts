@@ -1,6 +1,6 @@
 import { getDomain, parse } from "tldts";
 import { setOf } from "../finding.js";
-import { isProduct } from "./lexicon.js";
+import { isOrdinary, isProduct, isTechnical } from "./lexicon.js";
 
 /** Vendors, registries, references and mail providers: naming one points at no customer. */
 const PUBLIC_DOMAINS = setOf(`
@@ -28,7 +28,7 @@ const PUBLIC_DOMAINS = setOf(`
   vercel-dns.com visualstudio.com vitejs.dev vuejs.org w3.org w3schools.com web.dev whatsapp.com
   whatwg.org wikimedia.org wikipedia.org wordpress.org x.com yahoo.com yarnpkg.com yelp.com
   youtu.be youtube.com zoom.us domain.com yourdomain.com mydomain.com yoursite.com mysite.com js.org
-  aka.ms cloudfront.net azurewebsites.net herokuapp.com myshopify.com github.io pages.dev workers.dev
+  aka.ms deno.land esm.sh cdnjs.com jsdelivr.com travis-ci.org travis-ci.com openapis.org csswg.org 12factor.net eclipse.org brew.sh cloudfront.net azurewebsites.net herokuapp.com myshopify.com github.io pages.dev workers.dev
 `);
 
 /** Vendors that give each customer a subdomain, so that only their own subdomains are public. */
@@ -41,13 +41,16 @@ const TENANT_DOMAINS = setOf(`
 const VENDOR_SUBDOMAIN =
   /^(?:|www|api|app|docs?|developers?|help|support|status|portal|login|hooks|(?:s3|sts|ec2|sqs|sns|lambda|dynamodb)(?:\.[a-z]{2}-[a-z]+-\d)?)$/;
 
+const isSoftwareName = (name: string) =>
+  isProduct(name) || (isTechnical(name) && !isOrdinary(name) && !/^(?:acme|myapp)$/.test(name));
+
 export function isPublicHost(host: string): boolean {
   const { domain, domainWithoutSuffix, subdomain, publicSuffix } = parse(host);
   if (!domain) return false;
   if (TENANT_DOMAINS.has(domain)) return VENDOR_SUBDOMAIN.test(subdomain ?? "");
   if (PUBLIC_DOMAINS.has(domain)) return true;
   return (
-    isProduct(domainWithoutSuffix ?? "") &&
+    isSoftwareName(domainWithoutSuffix?.replace(/-?(?:js|lang)$/, "") ?? "") &&
     /^(?:com|org|io|dev|net|ai|sh|build)$/.test(publicSuffix ?? "") &&
     getDomain(host, { allowPrivateDomains: true }) === domain
   );

@@ -9,19 +9,18 @@ function offsetsIn(text, spans) {
 
 /**
  * `recall` is the share of labelled spans of which no character is left. `precision` is the share
- * of removed characters that were labelled. Whitespace counts in neither, nor do a case's
- * `neutral` spans, whose removal is neither right nor wrong.
+ * of removed characters that were labelled. Whitespace counts in neither.
  */
 export function score(redact, cases) {
   const totals = { spans: 0, removed: 0, characters: 0, correct: 0, changed: 0 };
-  for (const { text, spans = [], neutral = [] } of cases) {
+  for (const { text, spans = [] } of cases) {
     const removed = offsetsIn(text, redact(text).spans);
     const labelled = offsetsIn(text, spans);
-    const ignored = offsetsIn(text, neutral);
+
     const isRemoved = (span) => [...offsetsIn(text, [span])].every((i) => removed.has(i));
     totals.spans += spans.length;
     totals.removed += spans.filter(isRemoved).length;
-    totals.characters += [...removed].filter((i) => labelled.has(i) || !ignored.has(i)).length;
+    totals.characters += removed.size;
     totals.correct += [...removed].filter((i) => labelled.has(i)).length;
     totals.changed += Number(removed.size > 0);
   }

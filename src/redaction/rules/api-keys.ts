@@ -37,11 +37,14 @@ const SHAPES = anyOf(String.raw`
 
 // A prefix starts ordinary identifiers too: `secret_manager_client`, `key-value-store-adapter`.
 const isKey = (key: string) =>
-  !isStandIn(key) &&
-  (/\d{3}|^[sprw]k_(?:live|test)_/.test(key) || !isMadeOfWords(key.replace(/^[^_-]*[_-]/, "")));
+  !isStandIn(key) && (/\d{3}/.test(key) || !isMadeOfWords(key.replace(/^[^_-]*[_-]/, "")));
 
 export const apiKeys = allOf(
   matching("API_KEY", regex("g")`(?<![A-Za-z0-9])${PREFIXES}[\w-]{16,}(?:=\w{8}\b|={0,2})`, isKey),
-  matching("API_KEY", /\b[sprw]k_(?:live|test)_[A-Za-z0-9]{6,}/g, isKey),
+  matching(
+    "API_KEY",
+    /\b(?:[sprw]k_(?:live|test)_|sk-(?:ant|proj)-|gh[pousr]_|xox[a-z]-)[\w-]{8,}/g,
+    (key) => !isStandIn(key),
+  ),
   matching("API_KEY", regex("g")`(?<![\w-])${SHAPES}`),
 );

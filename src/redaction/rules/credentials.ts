@@ -38,9 +38,8 @@ const ONE_TIME_CODE = regex("gi")`
   (?<value>(?=[a-z -]{0,9}\d)[a-z\d]{4,5}-[a-z\d]{4,5}(?:-[a-z\d]{4,5}){0,6}|\d{3}[ -]\d{3}|\d{4,8}|(?<=cv[vc]\D{1,8})\d{3})\b(?![.-]\d| ?(?:ms|seconds|times))`;
 const ENTERED_CODE =
   /\b(?:(?:enter|typ)(?:e|ed|ing)?|received|sent) (?:me )?(?:the |a )?code:? (?<value>\d{6,8})\b/gi;
-const CODE_FIRST = regex(
-  "gi",
-)`\b\d{4,8}(?= (?:is|as) (?:your|my|the) (?:\w{1,20} )?(?:code|otp|pin)\b)`;
+const CODE_FIRST = regex("gi")`
+  \b\d{4,8}(?= (?:is|as) (?:your|my|the) (?:\w{1,20} )?(?:code|otp|pin)\b)`;
 
 export const credentials = allOf(
   matching("TOKEN", JWT),

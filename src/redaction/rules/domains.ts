@@ -10,7 +10,7 @@ import {
   type Rule,
   setOf,
 } from "../finding.js";
-import { isMadeOfWords } from "../words/lexicon.js";
+import { isEveryday, isMadeOfWords, isTechnical } from "../words/lexicon.js";
 import { isPublicHost } from "../words/public-hosts.js";
 import { URL_REST } from "./secrets.js";
 
@@ -54,6 +54,7 @@ function isBareHost(name: string, text: string, start: number): boolean {
   if (isAt(text, start + name.length, /\(|\s?=[^=]/y)) return false;
   // "It failed.It did" and `System.Net` are not hosts.
   if (/\.[A-Z][a-z]+$/.test(name)) return false;
+  if (/^(?:this|self|config|process|options)$/.test(first) && last.length === 2) return false;
   if (PLAIN_SUFFIXES.has(last))
     return labels.length > 2 || last === "com" || (first.length > 1 && !RECEIVERS.has(first));
 
@@ -74,7 +75,12 @@ function isBareHost(name: string, text: string, start: number): boolean {
   return (
     isShared &&
     !/[a-z][A-Z]|_|^docker/.test(name) &&
-    (host.includes("-") || !isMadeOfWords(labels.slice(0, -1).join(".")))
+    (host.includes("-") ||
+      (/^(?:ai|app|dev|shop)$/.test(last) &&
+        labels.length === 2 &&
+        !isEveryday(first) &&
+        !isTechnical(first)) ||
+      !isMadeOfWords(labels.slice(0, -1).join(".")))
   );
 }
 

@@ -10,14 +10,15 @@ const AT = String.raw`(?: {0,2}[\[({<] ?(?:at|AT|@) ?[\])}>] {0,2}|[＠]|%40|%25
 const DOT = String.raw`(?:\.|%2[Ee]| {0,2}[\[({<] ?(?:dot|DOT|\.) ?[\])}>] {0,2}| (?:dot|DOT) )`;
 
 const PLAIN = regex("gu")`${LOCAL}@(?:${LABEL}\.){1,8}[\p{sc=Latin}\p{sc=Cyrillic}]{2,24}(?![\d])`;
-const DISGUISED = regex(
-  "gu",
-)`${LOCAL}(?: (?:dot|DOT) ${LABEL}){0,3}(?:${AT}|@| (?:at|AT) )(?:${LABEL}${DOT}){1,5}[A-Za-z]{2,24}\b`;
+const DISGUISED = regex("gu")`
+  ${LOCAL}(?: (?:dot|DOT) ${LABEL}){0,3}(?:${AT}|@| (?:at|AT) )(?:${LABEL}${DOT}){1,5}[A-Za-z]{2,24}\b`;
 const HAS_DISGUISE = regex("")`${AT}|\b(?:dot|DOT)\b|\[\.\]| at (?:gmail|yahoo|hotmail|outlook)\.`;
 
 /** `logo@2x.png` and `git@github.com` are not mailboxes. */
 const isMailbox = (value: string) =>
-  !/^git@|\.(?:png|jpe?g|svg|webp|gif|[cm]?[jt]sx?|json|css|tgz|service|patch)$/.test(value);
+  !/^git@|@\d+\.\d+\.\d|\.(?:png|jpe?g|svg|webp|gif|[cm]?[jt]sx?|json|css|tgz|service|patch)$/.test(
+    value,
+  );
 
 function isDisguisedMailbox(value: string): boolean {
   const [suffix = ""] = /[a-z]+$/i.exec(value) ?? [];

@@ -109,7 +109,7 @@ const FIELDS = [
     (value, isLiteral) => isToken(value, isLiteral) || (isLiteral && /^[a-z -]{6,}$/.test(value)),
   ),
   named(
-    "[a-z]*token auth jwt (?:session|sess)(?:_?(?:id|key))? [a-z]*sess(?:ion)?id  sid csrf xsrf",
+    "[a-z]*token auth jwt (?:session|sess)(?:_?(?:id|key))? [a-z]*sess(?:ion)?id sid csrf xsrf",
     "TOKEN",
     isToken,
   ),

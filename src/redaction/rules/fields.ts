@@ -1,12 +1,16 @@
 // Named values: JSON, YAML, environment files, headers, query strings, XML, forms and code.
 import { type Finding, isAt, matchAt, matchesOf, regex, trimEnd } from "../finding.js";
+import { isEveryday } from "../words/lexicon.js";
 import { type Field, fieldsNamed, labelFor } from "./field-names.js";
 
 const NAME = regex("g")`
-  (?<![\w-])(?<name>[\w-]{1,80}(?: (?:[Nn]ame|ID|[Ii]d|[Kk]ey|[Nn]umber|[Cc]ode))?)
+  (?<![\w-])(?!(?<=\.)(?:org|team):\d)(?<name>[\w-]{1,80}(?: (?:[Nn]ame|ID|[Ii]d|[Kk]ey|[Nn]umber|[Cc]ode))?)
   (?:\\?["']\]?|\*\*)?(?<separator>[ \t]{0,20}(?::=|=>|={1,3}|:(?!:|//))(?:\*\* )?[ \t]{0,20}|(?<=<[\w-]{1,80})>|(?<=\(["'][\w-]{1,80}["']), ?)`;
 const QUOTED = /(\\?["'`]|“)(?<value>(?:(?!\1)(?:\\.|[^\n”])){0,4000})(?:\1|”)/y;
-const BARE = /(?:(?!\]\()[^\s"'`<]){1,4000}/y;
+// A long value is judged by its beginning, which bounds the work for each name.
+const BARE_LENGTH = 128;
+const BARE = regex("y")`(?:(?!\]\()[^\s"'\x60<]){1,${String(BARE_LENGTH)}}`;
+const REST_OF_VALUE = /(?:\.?[^\s"'`<&;,.)\\]){0,8000}/y;
 const CAPITALISED_WORDS =
   /[\p{Lu}\p{Lo}][\p{L}\p{M}'’-]{0,30}(?: [\p{Lu}\p{Lo}][\p{L}\p{M}'’-]{0,30}){0,3}(?![\p{L}\d(_@]|\.\w)/uy;
 const IN_QUERY = /(?<=[?&;])/y;
@@ -26,30 +30,44 @@ function bareValue(text: string, start: number, name: RegExpExecArray, fields: F
   return trimEnd(value, value.includes("(") ? ".,;:\\" : ".,;:)]}\\");
 }
 
-function valueOf(text: string, name: RegExpExecArray): Finding[] {
+/** Whether an unquoted value is assigned as a setting is, so that even a plain word is the value. */
+function isSetting(text: string, name: RegExpExecArray, value: string, end: number): boolean {
   const { name: words = "", separator = "" } = name.groups ?? {};
-  const fields = fieldsNamed(words);
-  if (fields.length === 0) return [];
+  if (/[.(/]/.test(value)) return false;
+  if (separator === ">") return true;
+  const isConstant = words === words.toUpperCase();
+  if (separator === "=" && (isConstant || isAt(text, name.index, IN_QUERY))) return true;
+  if (!isAt(text, end, ENDS_LINE)) return false;
+  // Code passes a password on under a like name, and prose describes it after a colon.
+  const isOwnValue =
+    !/password|pwd|^[A-Z_]+$/.test(value) &&
+    (separator.includes("=") ? !isEveryday(value) : value.includes("_"));
+  return (isConstant && words.length >= 6) || (/^password$/i.test(words) && isOwnValue);
+}
 
+function valueOf(text: string, name: RegExpExecArray, fields: Field[]): Finding | undefined {
   const offset = name.index + name[0].length;
   const quoted = matchAt(text, offset, QUOTED);
   const start = offset + (quoted?.[1]?.length ?? 0);
   const value = quoted?.groups?.value ?? bareValue(text, start, name, fields);
   const end = start + value.length;
-  // Where a setting or a query parameter is assigned, even a plain word is the value.
-  const isSetting =
-    separator === ">" ||
-    (separator === "=" && (isAt(text, name.index, IN_QUERY) || words === words.toUpperCase())) ||
-    (/^[A-Z_]{6,}$/.test(words) && isAt(text, end, ENDS_LINE));
-  const label = labelFor(fields, value, quoted !== null || (isSetting && !/[.(/]/.test(value)));
-  return label ? [{ start, end, label }] : [];
+  const label = labelFor(fields, value, quoted !== null || isSetting(text, name, value, end));
+  if (!label) return undefined;
+  const rest = value.length > BARE_LENGTH - 4 ? matchAt(text, end, REST_OF_VALUE)?.[0] : "";
+  return { start, end: end + (rest?.length ?? 0), label };
 }
 
 export function fields(text: string): Finding[] {
   const findings: Finding[] = [];
+  const kindsByName = new Map<string, Field[]>();
   for (const name of matchesOf(text, NAME)) {
     // A name inside the last value is part of that value.
-    if (name.index >= (findings.at(-1)?.end ?? 0)) findings.push(...valueOf(text, name));
+    if (name.index < (findings.at(-1)?.end ?? 0)) continue;
+    const words = name.groups?.name ?? "";
+    const kinds = kindsByName.get(words) ?? fieldsNamed(words);
+    kindsByName.set(words, kinds);
+    const finding = kinds.length > 0 && valueOf(text, name, kinds);
+    if (finding) findings.push(finding);
   }
   return findings;
 }

@@ -28,8 +28,8 @@ const PROFILE_SITE = anyOf(String.raw`
 `);
 const PROFILE = regex("g")`\b${PROFILE_SITE}(?<value>\w(?:\.?[\w%-]){1,60})`;
 
-// Not a package scope, a decorator with arguments, or a version.
-const MENTION = /(?<![\w@/.`'"-])@(?<value>[A-Za-z](?:[.-]?\w){2,38})(?![\w/(-]|\.\w)/g;
+// Not a package scope, a documentation tag, a decorator with arguments, or a version.
+const MENTION = /(?<![\w@/.`'"{-]|[ *]\* )@(?<value>[A-Za-z](?:[.-]?\w){2,38})(?![\w/(-]|\.\w)/g;
 const AFTER_MENTION_CUE =
   /(?<=\b(?:cc|ping|handle|thanks|twitter|instagram|telegram|slack|discord|dm|ask|hi|hey)\b[^\n@]{0,12}@)/iy;
 

@@ -57,6 +57,15 @@ function prefixed(label: Label, prefixes: string): Rule {
   });
 }
 
+/** Where a vendor's own site names a customer's project or document in its path. */
+const CONSOLE_PATH = regex("g")`\b${anyOf(String.raw`
+  app\.netlify\.com/(?:sites|projects|teams)/ supabase\.com/dashboard/(?:project|org)/ dashboard\.heroku\.com/apps/
+  vercel\.com/(?!(?:docs|guides|blog|changelog|templates|help|kb|legal|account|new|api|solutions)/)(?=[\w-]{1,60}/\w)
+  (?:docs|drive)\.google\.com/\w{1,20}/(?:d|folders)/ (?:storage\.googleapis|s3\.amazonaws)\.com/
+  dash\.cloudflare\.com/(?=[\da-f]{32}) figma\.com/(?:file|design)/ notion\.so/(?!help) zoom\.us/j/
+  console\.firebase\.google\.com/(?:u/\d/)?project/ dropbox\.com/(?:s|scl/\w{2})/
+`)}(?<value>(?<=vercel\.com/)[\w-]{1,60}/[\w-]{1,100}|[\w-]{2,100})`;
+
 export const identifiers = allOf(
   prefixed("PROJECT_ID", "prj proj project ws wksp workspace org team tenant site dpl"),
   prefixed("ACCOUNT_ID", "acct acc account sub"),
@@ -73,6 +82,7 @@ export const identifiers = allOf(
     (name) => !/bucket/.test(name) || !isMadeOfWords(name),
   ),
   matching("PROJECT_ID", /\bgit@[\w.-]{1,60}:(?<value>[\w-]{1,60}\/[\w-]{1,100})/g),
+  matching("PROJECT_ID", CONSOLE_PATH),
   matching("ORDER_ID", /\b1Z[A-Z\d]{16}\b/g),
   matching(
     "COMPANY",

@@ -32,14 +32,12 @@ const ACT = anyOf(`
 
 const AFTER_TITLE = regex("iy")`(?<=(?<![\w-])(?<!\d )${TITLE}\.? )`;
 const AFTER_INTRODUCTION = regex("iy")`(?<=\b${INTRODUCTION}\s{1,3}["']?)`;
-const AFTER_SIGN_OFF = regex(
-  "iy",
-)`(?<=(?:\b${SIGN_OFF}(?:[,!.]?[ \r]{0,3}\n[\s>]{0,6}|, )|(?:^|\n)(?:--?|—|–)\s{0,3}(?<!- )))`;
+const AFTER_SIGN_OFF = regex("iy")`
+  (?<=(?:\b${SIGN_OFF}(?:[,!.]?[ \r]{0,3}\n[\s>]{0,6}|, )|(?:^|\n)(?:--?|—|–)\s{0,3}(?<!- )))`;
 const AFTER_GREETING = regex("iy")`(?<=\b${GREETING},? )`;
 const AFTER_PERSONAL_WORD = regex("iy")`(?<=\b(?:${ROLE}(?: is)?[,:]?|${DEALING}) )`;
-const BEFORE_PERSONAL_WORD = regex(
-  "y",
-)` ${ACT}\b| ?[<(](?:[\w.+-]{1,64}@|\uFFFC)|['’]s (?:account|email|laptop|phone|card|password|team|address)`;
+const BEFORE_PERSONAL_WORD = regex("y")`
+   ${ACT}\b| ?[<(](?:[\w.+-]{1,64}@|\uFFFC)|['’]s (?:account|email|laptop|phone|card|password|team|address)`;
 const ENDS_LINE = /(?: \S{1,30}){0,2}[ .\r]{0,3}(?:\n|$)/y;
 const ENDS_PHRASE = /(?: \p{Lu}\S{0,30})?(?:[,!.:;]| [-–—]|\r?\n|$)/uy;
 

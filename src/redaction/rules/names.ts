@@ -50,6 +50,9 @@ function isFullName(passage: Passage, first: Word, second: Word, hasInitial: boo
   if (!continuesName(first, second, hasInitial)) return false;
   if (first.shape !== "capitalised") {
     if (first.lower.length < 3 || second.lower.length < 3) return false;
+    if ([first, second].every((word) => isKnownName(word) || lexicon.isAlsoPlainWord(word.lower))) {
+      return passage.isEnglish || first.kind === "given";
+    }
     if (first.kind === "given")
       return (
         isKnownName(second) ||

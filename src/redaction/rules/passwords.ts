@@ -13,25 +13,25 @@ import {
   setOf,
   trimEnd,
 } from "../finding.js";
-
-import { isFrequent, isMadeOfWords, isProduct } from "../words/lexicon.js";
+import { isEveryday, isFrequent, isMadeOfWords, isProduct } from "../words/lexicon.js";
 import { isCode, isPlainWord, isStandIn, isTechnicalValue, looksRandom } from "./values.js";
 
 const PASSWORD_WORD = anyOf(String.raw`
   pass(?:word|wd|phrase|code)s? pwd? pass(?=~?(?:is|was|:|=)|~\S*\d) creds credentials? passwort kennwort
   contraseña mot~de~passe senha wachtwoord (?:log(?:ged|ging|s)?|sign(?:ed|ing|s)?)[~-]?in(?=~(?:with|as|using|is)\b|:)
 `);
-const CUE = regex(
-  "gi",
-)`(?<![a-z\d.$/-])(?:(?<password>${PASSWORD_WORD})|(?:api[ -]?)?(?:secret|token|key)s?|cookie|session(?: id)?)(?![\w(])`;
+const CUE = regex("gi")`
+  (?<![a-z\d.$/-])(?:(?<password>${PASSWORD_WORD})|(?:api[ -]?)?(?:secret|token|key)s?|cookie|session(?: id)?)(?![\w(])`;
 const NEXT_WORD =
   /(?<gap>[\s:=,>]{1,8}|)(?:(?<quote>["'`“‘]|\*\*)(?<quoted>[^\n"'`”’]{1,100}?)(?:["'`”’]|\*\*)(?!\w)|(?<value>\S{1,500}))/y;
 const MAX_WORDS_BETWEEN = 12;
+const MAX_REACH = 200;
 
 /** The words after which the next one is the value itself. */
 const INTRODUCERS = setOf(
   ": is was to as be it's its now ist es est é - – — / -> → => use try tried using typed entered",
 );
+const AFTER_OWNER = /(?<=password (?:for|on|of) [^\n]{1,60} (?:is|was) )/iy;
 const REFERS_BACK = / (?:it(?:['’]s| is| was)|(?:the )?new one|use|try)\b/iy;
 const QUOTED_MESSAGE =
   /\b(?:invalid|incorrect|wrong|error|password)\b.* | .*\b(?:invalid|incorrect|wrong|error|password)\b/i;
@@ -52,7 +52,10 @@ function isPasswordShaped(value: string): boolean {
 function isVersionedName(value: string): boolean {
   const [, name] = /^([A-Za-z]+)-?\d{1,5}$/.exec(value) ?? [];
   if (name === undefined) return false;
-  return /^(?:[A-Z]{1,5}|[Ww]indows|i[A-Z]\w+)$/.test(name) || isProduct(name.toLowerCase());
+  return (
+    /^(?:[A-Z]{1,5}|[Ww]indows|[Nn]ode|[Aa]ndroid|i[A-Z]\w+)$/.test(name) ||
+    isProduct(name.toLowerCase())
+  );
 }
 
 /** A word after a cue, and what stands between the two. */
@@ -69,7 +72,7 @@ interface Candidate extends Range {
 function* wordsAfter(text: string, cueEnd: number): Generator<Candidate> {
   let offset = cueEnd;
   let previous = "";
-  for (let distance = 0; distance <= MAX_WORDS_BETWEEN; distance++) {
+  for (let distance = 0; distance <= MAX_WORDS_BETWEEN && offset - cueEnd < MAX_REACH; distance++) {
     const match = matchAt(text, offset, NEXT_WORD);
     if (!match) return;
     const { gap = "", quote = "", quoted, value: raw = "" } = match.groups ?? {};
@@ -96,8 +99,19 @@ function* wordsAfter(text: string, cueEnd: number): Generator<Candidate> {
   }
 }
 
-function isPassword(text: string, { value, end, isQuoted, distance, lead }: Candidate): boolean {
+function isPassword(
+  text: string,
+  { value, start, end, isQuoted, distance, lead }: Candidate,
+): boolean {
   const isIntroduced = INTRODUCERS.has(lead);
+  // A type or a variable in a list: `password: BinaryLike,`.
+  if (
+    lead === ":" &&
+    !isQuoted &&
+    /^[A-Za-z]+$/.test(value) &&
+    isAt(text, end, /[;)]|,(?:\r?\n| \w+\??:)/y)
+  )
+    return false;
   if (isPasswordShaped(value) && !isCode(value)) {
     return isIntroduced || distance === 0 || !isVersionedName(value);
   }
@@ -114,7 +128,8 @@ function isPassword(text: string, { value, end, isQuoted, distance, lead }: Cand
   const word = value.toLowerCase();
   if (!isLast || word.includes("-") || DESCRIPTION.test(word)) return false;
   if (lead === ":" && distance === 0) return !isAt(text, end, /[,;]/y);
-  return (lead === ":" || distance <= 1) && !isFrequent(word);
+  if (lead === ":" || distance <= 1) return !isFrequent(word);
+  return isAt(text, start, AFTER_OWNER) && !isEveryday(word);
 }
 
 /** Keys and tokens are generated, and their names are common words, so they must look the part. */
@@ -152,9 +167,8 @@ function inProse(text: string): Finding[] {
 const BEFORE_CUE = regex("gi")`
   (?<![^\s"'\x60(])(?=[^\s"'\x60]{0,40}[\d!#$%&*])[^\s"'\x60(]{5,63}[^\s"'\x60.,;:)]
   (?=(?:[^\n.?!]{0,50})\bpass(?:word|phrase)\b)`;
-const AFTER_LOGIN = regex(
-  "g",
-)`(?:@[\w.-]{3,60}|\b(?:admin|root))(?: [/|] |:(?!//))(?<value>\S{5,63}[^\s.,;)"'])`;
+const AFTER_LOGIN = regex("g")`
+  (?:@[\w.-]{3,60}|\b(?:admin|root))(?: [/|] |:(?!//))(?<value>\S{5,63}[^\s.,;)"'])`;
 const IN_UNSPACED_SCRIPT =
   /(?:密码|密碼|パスワード|비밀번호|[Пп]ароль)[是为は는:： ]{1,3}(?<value>[!-~]{5,64})/g;
 const PHRASE =

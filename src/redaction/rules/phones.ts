@@ -28,6 +28,7 @@ const PHONE_SHAPE = regex("")`
   |^(?:\d{1,3} ?)?\(\d{2,5}\)[ .-]{0,2}\d{2,5}(?:[ .-]?\d{2,4}){1,3}$
   |^0\d{1,4}(?:[ ./-]\d{2,8}){1,5}$
   |^07\d{9}$
+  |^\d{2,4}(?:[ -]\d{2,4})?[ -]\d{3}[ -]\d{4}$
   |^\d{2,3}(?:[ -]\d{2,4}){1,2}[ -]\d\d[ -]\d\d$`;
 
 function isPhone(value: string, text: string, { start, end }: Range): boolean {

@@ -20,12 +20,10 @@ const DATABASE = anyOf(String.raw`
   postgres(?:ql)? mysql2? mariadb mongodb rediss? amqps? mssql sqlserver oracle clickhouse cockroachdb
   snowflake neo4j bolt cassandra couchbase libsql prisma nats mqtts? kafka ldaps? smtps? s?ftp cloudinary
 `);
-const DATABASE_URL = regex(
-  "gi",
-)`\b(?:jdbc:)?${DATABASE}(?:\+\w{1,12})?://${URL_REST}|\bjdbc:oracle:${URL_REST}`;
-const URL_WITH_PASSWORD = regex(
-  "gi",
-)`\b[a-z][a-z0-9+]{1,20}://[^\s/:@"']{0,100}:[^\s/"']{1,200}@${URL_REST}`;
+const DATABASE_URL = regex("gi")`
+  \b(?:jdbc:)?${DATABASE}(?:\+\w{1,12})?://${URL_REST}|\bjdbc:oracle:${URL_REST}`;
+const URL_WITH_PASSWORD = regex("gi")`
+  \b[a-z][a-z0-9+]{1,20}://[^\s/:@"']{0,100}:[^\s/"']{1,200}@${URL_REST}`;
 const LOCAL_HOST = /^(?:localhost|127\.0\.0\.1|[a-z_]+|[$<{[][^/]*)?(?::\w*)?(?:[/?]|$)/i;
 
 function opensSomething(url: string): boolean {

@@ -6,7 +6,7 @@ const STAND_IN = regex("i")`
   ^(?:\$\{|\$\(|\{\{|<[\w -]+>|\[[\w -]+\]$|\{[\w. ]*\}$|%\w+%$|%[sd]$|\$\d$|:[a-z_]+$|#\{)
   |^[*•x.…_?#-]+$
   |(?:^|[_-])(?:x{4,}|\*{3,}|\.{3}|…)$
-  |(?:^|[_-])your[_ -]|[_-]here$|^(?:redacted|placeholder)$`;
+  |(?:^|[_-])your[_ -]\D*$|[_-]here$|^(?:redacted|placeholder)$`;
 const VARIABLE = /^\$(?:[A-Z][A-Z\d]*(?:_[A-Z\d]+)+|[A-Z]+|[a-z_]+|env:\w+)$/;
 const KEYWORDS = setOf(`
   null nil none undefined true false yes no on off n/a na string str number int integer boolean bool
@@ -36,6 +36,8 @@ export function isCode(value: string): boolean {
   if (/^(?:process|os|this|self|env|config|req|opts|options|args|params|secrets)\??\./.test(value))
     return true;
   if (value.length > 100) return false;
+  if (/^[a-z]+(?:\.[a-z]+)*\.(?:[a-z]+[A-Z]|[A-Z][a-z]+[A-Z])[A-Za-z]*(?:$|\()/.test(value))
+    return true;
   const isIdentifier =
     /^[!_$]?[A-Za-z]+(?:(?:\??\.|_+|::|->)[A-Za-z]+)+!?$|^[A-Za-z][a-z]+(?:[A-Z][a-z]*)+$/;
   return isIdentifier.test(value) && isMadeOfWords(value);
@@ -57,7 +59,7 @@ export function isTechnicalValue(value: string): boolean {
     /^(?:sha|md|aes|rsa|[hrep]s|ed|utf|base|argon|pbkdf|oauth|x|ipv|s|ec|p|tls|http|u?int)-?\d[\d.]{0,4}(?:id|-[a-z]+)?$|^(?:2fa|401|403)$/i.test(
       value,
     ) ||
-    /^https?:\/\/|^[\w./-]+\.(?:[jt]sx?|json|ya?ml|env|pem|key|txt|py|md|html?|php|local)$/.test(
+    /^https?:\/\/|^[\w./-]+\.(?:[jt]sx?|json|ya?ml|env|pem|key|txt|py|md|html?|php|local)(?::\d+){0,2}$|@\d+\.\d|^[A-Z]+(?:_[A-Z]+)*_\d{3,5}$/.test(
       value,
     )
   );

@@ -23,5 +23,6 @@ export const humanNames = (): string[] => Object.keys(readJson("humannames"));
 export function cspellWords(dictionary: string, file: string): string[] {
   const bytes = readFileSync(join(dirname(resolve(`@cspell/${dictionary}`)), "dict", file));
   const lines = (file.endsWith(".gz") ? gunzipSync(bytes) : bytes).toString().split("\n");
-  return lines.filter((line) => /^\p{L}/u.test(line));
+  // The lists spell out the alphabet too, as many a made-up key does.
+  return lines.filter((line) => /^(?!abcd)\p{L}/iu.test(line));
 }

@@ -28,7 +28,7 @@ const PUBLIC_DOMAINS = setOf(`
   vercel-dns.com visualstudio.com vitejs.dev vuejs.org w3.org w3schools.com web.dev whatsapp.com
   whatwg.org wikimedia.org wikipedia.org wordpress.org x.com yahoo.com yarnpkg.com yelp.com
   youtu.be youtube.com zoom.us domain.com yourdomain.com mydomain.com yoursite.com mysite.com js.org
-  aka.ms deno.land esm.sh cdnjs.com jsdelivr.com travis-ci.org travis-ci.com openapis.org csswg.org 12factor.net eclipse.org brew.sh cloudfront.net azurewebsites.net herokuapp.com myshopify.com github.io pages.dev workers.dev
+  aka.ms mitre.org deno.land esm.sh cdnjs.com jsdelivr.com travis-ci.org travis-ci.com openapis.org csswg.org 12factor.net eclipse.org brew.sh cloudfront.net azurewebsites.net herokuapp.com myshopify.com github.io pages.dev workers.dev
 `);
 
 /** Vendors that give each customer a subdomain, so that only their own subdomains are public. */

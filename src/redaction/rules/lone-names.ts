@@ -11,7 +11,7 @@ const AFTER_PLACE_WORD =
 const AFTER_THING_WORD = /(?<=\b(?:an?|using|use|install|via|our|on|at|into|like) )/iy;
 const AFTER_JOINING_WORD = /(?<=\b(?:and|but|with|to|for|from|by|that|when|if|because) )/y;
 const BEFORE_THING_WORD = regex("y")`
-   (?:v?\d+\.\d|(?:API|SDK|CLI|UI|app|library|plugin|server|framework|package|module|algorithm|font|version)\b)`;
+  [ ](?:v?\d+\.\d|(?:API|SDK|CLI|UI|app|library|plugin|server|framework|package|module|algorithm|font|version)\b)`;
 const BEFORE_TITLE_WORD = / \p{Lu}\p{Ll}/uy;
 const BEFORE_VERB = /['’]s\b| (?:is|was|has|had|can|and I|\w{3,12}ed)\b/y;
 

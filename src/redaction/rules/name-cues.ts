@@ -37,7 +37,7 @@ const AFTER_SIGN_OFF = regex("iy")`
 const AFTER_GREETING = regex("iy")`(?<=\b${GREETING},? )`;
 const AFTER_PERSONAL_WORD = regex("iy")`(?<=\b(?:${ROLE}(?: is)?[,:]?|${DEALING}) )`;
 const BEFORE_PERSONAL_WORD = regex("y")`
-   ${ACT}\b| ?[<(](?:[\w.+-]{1,64}@|\uFFFC)|['’]s (?:account|email|laptop|phone|card|password|team|address)`;
+  [ ]${ACT}\b| ?[<(](?:[\w.+-]{1,64}@|\uFFFC)|['’]s (?:account|email|laptop|phone|card|password|team|address)`;
 const ENDS_LINE = /(?: \S{1,30}){0,2}[ .\r]{0,3}(?:\n|$)/y;
 const ENDS_PHRASE = /(?: \p{Lu}\S{0,30})?(?:[,!.:;]| [-–—]|\r?\n|$)/uy;
 

@@ -1,0 +1,68 @@
+/** A process and an assignment as the JSON documents that `schemas/` describes. */
+import type { NodeResult } from "./process.js";
+import type { AssignmentView, ProcessView } from "./visibility.js";
+
+const instant = (at: number | null | undefined): string | null =>
+  at == null ? null : new Date(at).toISOString();
+
+export function assignmentRecord(assignment: AssignmentView) {
+  const { judgment } = assignment;
+  return {
+    id: assignment.id,
+    review_process_id: assignment.processId,
+    node_id: assignment.nodeId,
+    status: assignment.status,
+    reviewer_id: assignment.reviewerId,
+    independence_group: assignment.independenceGroup,
+    context: assignment.context,
+    response: judgment?.response ?? null,
+    rationale_md: judgment?.rationale_md ?? null,
+    citations: judgment?.citations ?? [],
+    confidence: judgment?.confidence ?? null,
+    assistance: assignment.assistance,
+    decline_reason: assignment.declineReason,
+    expiry_cause: assignment.expiryCause,
+    hold_until: instant(assignment.holdUntil),
+    created_at: instant(assignment.createdAt),
+    settled_at: instant(assignment.settledAt),
+  };
+}
+
+function nodeRecord(process: ProcessView, { nodeId, status, deadline, reduction }: NodeResult) {
+  return {
+    node_id: nodeId,
+    status,
+    deadline: instant(deadline),
+    assignment_ids: process.assignments.filter((a) => a.nodeId === nodeId).map(({ id }) => id),
+    reduction: reduction
+      ? {
+          op: reduction.op,
+          config_hash: reduction.configHash,
+          inputs: reduction.inputs,
+          outcome: reduction.outcome,
+          value: reduction.value,
+        }
+      : null,
+  };
+}
+
+export function processRecord(process: ProcessView) {
+  const { protocol } = process;
+  return {
+    id: process.id,
+    review_protocol_id: protocol.id,
+    protocol_hash: protocol.contentHash,
+    protocol_document: protocol.document,
+    subject: { kind: protocol.document.subject_kind, id: process.subjectId },
+    invoked_by: process.invokedBy,
+    distinct_reviewers: process.distinctReviewers,
+    status: process.status,
+    outcome: process.outcome,
+    inconclusive_reason: process.inconclusiveReason,
+    blinded: process.blinded,
+    node_results: process.nodes.map((result) => nodeRecord(process, result)),
+    assignments: process.assignments.map(assignmentRecord),
+    created_at: instant(process.createdAt),
+    finished_at: instant(process.finishedAt),
+  };
+}

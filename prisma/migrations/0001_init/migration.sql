@@ -211,6 +211,9 @@ CREATE TABLE "ReviewProcess" (
     "outcome" "Outcome",
     "inconclusiveReason" "InconclusiveReason",
     "distinctReviewers" BOOLEAN NOT NULL,
+    "invokedBy" JSONB,
+    "barredUserIds" TEXT[],
+    "dueAt" TIMESTAMPTZ(3),
     "materialUris" JSONB NOT NULL,
     "nodes" JSONB NOT NULL,
     "version" INTEGER NOT NULL,
@@ -272,6 +275,18 @@ CREATE TABLE "EventCounter" (
     "head" BIGINT NOT NULL,
 
     CONSTRAINT "EventCounter_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Task" (
+    "kind" TEXT NOT NULL,
+    "key" TEXT NOT NULL,
+    "payload" JSONB,
+    "runAt" TIMESTAMPTZ(3),
+    "attempts" INTEGER NOT NULL,
+    "lastError" TEXT,
+
+    CONSTRAINT "Task_pkey" PRIMARY KEY ("kind","key")
 );
 
 -- CreateTable
@@ -358,6 +373,9 @@ CREATE UNIQUE INDEX "ReviewAssignment_processId_number_key" ON "ReviewAssignment
 
 -- CreateIndex
 CREATE INDEX "Seat_pool_open_dueAt_rank_id_idx" ON "Seat"("pool", "open", "dueAt", "rank", "id");
+
+-- CreateIndex
+CREATE INDEX "Task_kind_runAt_idx" ON "Task"("kind", "runAt");
 
 -- AddForeignKey
 ALTER TABLE "Token" ADD CONSTRAINT "Token_userId_fkey" FOREIGN KEY ("userId") REFERENCES "User"("id") ON DELETE RESTRICT ON UPDATE CASCADE;

@@ -1,0 +1,77 @@
+export interface Call<Input, Output> {
+  input: Input;
+  resolve: (output: Output) => void;
+  reject: (error: unknown) => void;
+}
+
+interface BatchLimits {
+  size: number;
+  concurrency: number;
+}
+
+/**
+ * Gathers the calls that arrive together, or while earlier ones are being served. Nothing waits for
+ * company, and nothing joins a batch that has begun, so every answer is newer than its call.
+ */
+export function batcher<Input, Output>(
+  serve: (calls: Call<Input, Output>[]) => Promise<void>,
+  { size, concurrency }: BatchLimits,
+): (input: Input) => Promise<Output> {
+  const waiting: Call<Input, Output>[] = [];
+  let running = 0;
+  let scheduled = false;
+
+  function schedule(): void {
+    if (scheduled || running >= concurrency || waiting.length === 0) return;
+    scheduled = true;
+    setImmediate(() => void serveNext());
+  }
+
+  async function serveNext(): Promise<void> {
+    const calls = waiting.splice(0, size);
+    scheduled = false;
+    running++;
+    schedule();
+    try {
+      await serve(calls);
+    } catch (error) {
+      for (const call of calls) call.reject(error);
+    }
+    running--;
+    schedule();
+  }
+
+  return (input) =>
+    new Promise((resolve, reject) => {
+      waiting.push({ input, resolve, reject });
+      schedule();
+    });
+}
+
+export type Loader<Value> = (key: string) => Promise<Value | undefined>;
+
+/** Looks up many keys with one query. It keeps nothing, so it can be shared by all requests. */
+export function loader<Value>(
+  load: (keys: string[]) => Promise<Map<string, Value>>,
+): Loader<Value> {
+  return batcher(
+    async (calls) => {
+      const values = await load([...new Set(calls.map((call) => call.input))]);
+      for (const call of calls) call.resolve(values.get(call.input));
+    },
+    { size: 5000, concurrency: 2 },
+  );
+}
+
+export const byId = <Row extends { id: string }>(rows: Row[]): Map<string, Row> =>
+  new Map(rows.map((row) => [row.id, row]));
+
+export function groupBy<Row>(rows: Row[], keyOf: (row: Row) => string): Map<string, Row[]> {
+  const groups = new Map<string, Row[]>();
+  for (const row of rows) {
+    const group = groups.get(keyOf(row));
+    if (group) group.push(row);
+    else groups.set(keyOf(row), [row]);
+  }
+  return groups;
+}

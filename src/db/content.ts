@@ -1,0 +1,98 @@
+/** The bytes of materials, kept in the database so that any instance can serve them. */
+import { createHash } from "node:crypto";
+import { excerptOf, INLINE_BYTES } from "../engine/materials.js";
+import { one, type Query, statement } from "./sql.js";
+
+const CHUNK_BYTES = 512 * 1024;
+
+export interface Content {
+  contentId: string;
+  sizeBytes: number;
+  contentHash: string;
+  excerpt: string | null;
+}
+
+type Bytes = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
+
+const WRITE = statement(
+  "write_chunk",
+  `INSERT INTO "Chunk" ("contentId", index, bytes) VALUES ($1::text, $2::int, $3::bytea)`,
+);
+
+/** Stores bytes as they arrive, holding one chunk at a time. */
+export async function writeContent(
+  query: Query,
+  contentId: string,
+  source: Bytes,
+): Promise<Content> {
+  const hash = createHash("sha256");
+  const text = new TextStart();
+  let sizeBytes = 0;
+  let index = 0;
+  for await (const chunk of inChunks(source)) {
+    hash.update(chunk);
+    text.read(chunk);
+    sizeBytes += chunk.length;
+    await query(WRITE, contentId, index++, chunk);
+  }
+  const start = text.finish();
+  const excerpt = start === null ? null : excerptOf(start, sizeBytes);
+  return { contentId, sizeBytes, contentHash: `sha256:${hash.digest("hex")}`, excerpt };
+}
+
+// `bytes` is a Buffer only through pg, so this is not for a Prisma transaction.
+const READ = statement<{ bytes: Buffer }>(
+  "read_chunk",
+  `SELECT bytes FROM "Chunk" WHERE "contentId" = $1::text AND index = $2::int`,
+);
+
+/** One query a chunk, so that a slow download holds no connection. */
+export async function* readContent(
+  query: Query,
+  { contentId, sizeBytes }: Pick<Content, "contentId" | "sizeBytes">,
+): AsyncGenerator<Buffer> {
+  for (let index = 0, sent = 0; sent < sizeBytes; index++) {
+    const { bytes } = await one(query(READ, contentId, index));
+    sent += bytes.length;
+    yield bytes;
+  }
+}
+
+async function* inChunks(source: Bytes): AsyncGenerator<Buffer> {
+  let pieces: Uint8Array[] = [];
+  let length = 0;
+  for await (const piece of source) {
+    pieces.push(piece);
+    length += piece.length;
+    if (length < CHUNK_BYTES) continue;
+    let rest = Buffer.concat(pieces);
+    for (; rest.length >= CHUNK_BYTES; rest = rest.subarray(CHUNK_BYTES)) {
+      yield rest.subarray(0, CHUNK_BYTES);
+    }
+    pieces = [rest];
+    length = rest.length;
+  }
+  if (length > 0) yield Buffer.concat(pieces);
+}
+
+/** Keeps the start of a stream, for as long as the whole of it is UTF-8 text. */
+class TextStart {
+  private readonly decoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
+  private start: string | null = "";
+
+  read(chunk?: Buffer): void {
+    if (this.start === null) return;
+    try {
+      const text = this.decoder.decode(chunk, { stream: chunk !== undefined });
+      if (text.includes("\0")) this.start = null;
+      else this.start ||= text.slice(0, INLINE_BYTES);
+    } catch {
+      this.start = null;
+    }
+  }
+
+  finish(): string | null {
+    this.read();
+    return this.start;
+  }
+}

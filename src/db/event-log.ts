@@ -1,0 +1,91 @@
+/** The event log. Positions start at 1 and have no gaps, and their order is commit order. */
+import type { EngineEvent } from "../engine/events.js";
+import { one, type Query, statement, toTimestamp } from "./sql.js";
+
+/** A user was disabled or lost a token, so their open connections must sign in again. */
+export interface AccessEvent {
+  type: "access";
+  userId: string;
+}
+
+/** There is a new task of this kind. */
+export interface TaskEvent {
+  type: "task";
+  kind: string;
+}
+
+export type LogEvent = EngineEvent | AccessEvent | TaskEvent;
+
+export interface LogEntry<Event extends LogEvent = LogEvent> {
+  position: number;
+  event: Event;
+}
+
+export const EVENT_CHANNEL = "empanel_events";
+
+const APPEND = statement<{ head: string }>(
+  "append_events",
+  `WITH counter AS (
+     UPDATE "EventCounter" SET head = head + $1::int WHERE id = 1 RETURNING head
+   ), appended AS (
+     INSERT INTO "Event" (position, body, "createdAt")
+     SELECT head - $1::int + n, body, $3::timestamptz
+     FROM counter, jsonb_array_elements($2::jsonb) WITH ORDINALITY AS events (body, n)
+   )
+   SELECT head::text, pg_notify('${EVENT_CHANNEL}', head::text)::text FROM counter`,
+);
+
+/** Must be a transaction's last statement: every other writer waits on it until the commit. */
+export async function appendEvents(
+  query: Query,
+  events: LogEvent[],
+  now: number,
+): Promise<LogEntry[]> {
+  if (events.length === 0) return [];
+  const { head } = await one(
+    query(APPEND, events.length, JSON.stringify(events), toTimestamp(now)),
+  );
+  const first = Number(head) - events.length + 1;
+  return events.map((event, index) => ({ position: first + index, event }));
+}
+
+const READ = statement<{ head: string; entries: LogEntry[] }>(
+  "read_events",
+  `SELECT head::text, (
+     SELECT coalesce(json_agg(page), '[]') FROM (
+       SELECT position, body AS event FROM "Event"
+       WHERE position > $1::text::bigint ORDER BY position LIMIT $2::int
+     ) AS page
+   ) AS entries
+   FROM "EventCounter"`,
+);
+
+export interface LogPage {
+  head: number;
+  entries: LogEntry[];
+}
+
+export async function readEvents(query: Query, after: number, limit: number): Promise<LogPage> {
+  const { head, entries } = await one(query(READ, String(after), limit));
+  return { head: Number(head), entries };
+}
+
+/** Whether a page that was read after a position really continues from it. */
+export const continues = ({ head, entries }: LogPage, after: number): boolean =>
+  entries[0] ? entries[0].position === after + 1 : head === after;
+
+// Only a run from the very start goes, so that instances whose clocks differ leave no hole.
+const PRUNE = statement<{ count: number }>(
+  "prune_events",
+  `WITH oldest AS (
+     SELECT position, bool_and("createdAt" < $1::timestamptz) OVER (ORDER BY position) AS old
+     FROM (SELECT position, "createdAt" FROM "Event" ORDER BY position LIMIT 10000) AS start
+   ), pruned AS (
+     DELETE FROM "Event" WHERE position <= (SELECT max(position) FROM oldest WHERE old) RETURNING 1
+   )
+   SELECT count(*)::int FROM pruned`,
+);
+
+export async function pruneEvents(query: Query, before: number): Promise<void> {
+  while ((await one(query(PRUNE, toTimestamp(before)))).count > 0);
+}

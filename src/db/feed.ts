@@ -1,0 +1,157 @@
+import { EventEmitter } from "node:events";
+import type { Clock } from "./clock.js";
+import type { Database } from "./database.js";
+import { continues, EVENT_CHANNEL, type LogEntry, type LogEvent, readEvents } from "./event-log.js";
+import { type Query, queryOn } from "./sql.js";
+
+const PAGE = 1000;
+const RECENT = 4096;
+const POLL_MS = 1000;
+
+const userOf = (event: LogEvent): string | undefined =>
+  event.type === "access" || event.type === "eligibility" ? event.userId : undefined;
+
+/**
+ * This instance's one reader of the event log. Subscribers keep a position and no queue: those who
+ * keep up share the recent entries held here, and those who fall behind read the table.
+ */
+export class Feed {
+  private recent: LogEntry[] = [];
+  private head = 0;
+  /** Emits the id of each user whose access or eligibility changes. */
+  private readonly changes = new EventEmitter().setMaxListeners(0);
+  private readonly waiting = new Set<() => void>();
+  private readonly watchers = new Set<(event: LogEvent) => void>();
+  private readonly query: Query;
+  private reading?: Promise<void>;
+  private stale = false;
+  private stopped = false;
+  private cancelPoll?: () => void;
+
+  constructor(
+    private readonly database: Database,
+    private readonly clock: Clock,
+    private readonly onError: (error: unknown) => void,
+  ) {
+    this.query = queryOn(database.pool);
+  }
+
+  async start(): Promise<void> {
+    this.head = (await readEvents(this.query, 0, 0)).head;
+    await this.database.listen(EVENT_CHANNEL, (head) => {
+      if (head === undefined || Number(head) > this.head) this.catchUp();
+    });
+    this.poll();
+  }
+
+  async stop(): Promise<void> {
+    this.stopped = true;
+    this.cancelPoll?.();
+    await this.reading;
+  }
+
+  /** Takes what this instance has just committed, which saves reading it back. */
+  deliver(entries: LogEntry[]): void {
+    const fresh = entries.filter(({ position }) => position > this.head);
+    if (fresh[0]?.position === this.head + 1) this.accept(fresh);
+    else if (fresh.length > 0) this.catchUp();
+  }
+
+  /** The next entries after a position, none if it is the latest, or null if they were pruned. */
+  async entriesAfter(position: number, limit: number): Promise<LogEntry[] | null> {
+    const behind = this.head - position;
+    if (behind <= 0) return [];
+    const start = this.recent.length - behind;
+    if (start >= 0) return this.recent.slice(start, start + limit);
+    const page = await readEvents(this.query, position, Math.min(behind, limit));
+    return continues(page, position) ? page.entries : null;
+  }
+
+  /** Whether the log can be followed from a position without a gap. */
+  async holds(position: number): Promise<boolean> {
+    return continues(await readEvents(this.query, position, 1), position);
+  }
+
+  /** Calls back once, as soon as there is an entry after the position. */
+  whenPast(position: number, callback: () => void): void {
+    if (this.head > position) callback();
+    else this.waiting.add(callback);
+  }
+
+  forget(callback: () => void): void {
+    this.waiting.delete(callback);
+  }
+
+  /** Calls back if a user's rights may have changed since a position. Returns its undoing. */
+  watchUser(
+    { id, position }: { id: string | null; position: number },
+    callback: () => void,
+  ): () => void {
+    if (id === null) return () => {};
+    const missed = this.head - position;
+    const concerns = ({ event }: LogEntry) => userOf(event) === id;
+    if (missed > this.recent.length || (missed > 0 && this.recent.slice(-missed).some(concerns)))
+      callback();
+    this.changes.on(id, callback);
+    return () => this.changes.off(id, callback);
+  }
+
+  /** Calls back with every event from now on. Returns its undoing. */
+  watchAll(callback: (event: LogEvent) => void): () => void {
+    this.watchers.add(callback);
+    return () => this.watchers.delete(callback);
+  }
+
+  private accept(entries: LogEntry[]): void {
+    this.head = entries.at(-1)?.position ?? this.head;
+    this.recent.push(...entries.slice(-RECENT));
+    if (entries.length > RECENT || this.recent.length > 2 * RECENT)
+      this.recent = this.recent.slice(-RECENT);
+    for (const { event } of entries) {
+      const userId = userOf(event);
+      if (userId) this.changes.emit(userId);
+      for (const watcher of this.watchers) watcher(event);
+    }
+    const woken = [...this.waiting];
+    this.waiting.clear();
+    for (const callback of woken) callback();
+  }
+
+  /** A notification can be lost, so the table is also read at a slow beat. */
+  private poll(): void {
+    this.cancelPoll = this.clock.at(this.clock.now() + POLL_MS, () => {
+      this.catchUp();
+      this.poll();
+    });
+  }
+
+  private catchUp(): void {
+    this.stale = true;
+    this.reading ??= this.read().catch(this.onError);
+  }
+
+  private async read(): Promise<void> {
+    try {
+      // The first wait also lets `catchUp` store this promise before `finally` clears it.
+      await Promise.resolve();
+      while (this.stale && !this.stopped) {
+        this.stale = false;
+        const { head, entries } = await readEvents(this.query, this.head, PAGE);
+        const first = entries[0]?.position ?? head + 1;
+        if (first > this.head + 1) this.skipTo(first - 1);
+        this.deliver(entries);
+        this.stale ||= head > this.head;
+      }
+    } finally {
+      this.reading = undefined;
+    }
+  }
+
+  /** This instance was away for so long that entries were pruned unread. Anyone may have changed. */
+  private skipTo(position: number): void {
+    this.head = position;
+    this.recent = [];
+    for (const userId of this.changes.eventNames()) this.changes.emit(userId);
+    this.accept([]);
+  }
+}

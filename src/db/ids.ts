@@ -1,0 +1,27 @@
+import { randomUUID } from "node:crypto";
+
+export type IdPrefix =
+  | "art"
+  | "cmp"
+  | "org"
+  | "prb"
+  | "prv"
+  | "ras"
+  | "ref"
+  | "rpr"
+  | "rpt"
+  | "skv"
+  | "sub"
+  | "tok"
+  | "upl"
+  | "usr";
+
+let last = 0;
+
+/** Ids sort in the order they were made, which keeps indexes compact, and end in 80 random bits. */
+export function newId(prefix: IdPrefix): string {
+  last = Math.max(last + 1, Date.now() * 1000);
+  // A UUID comes from a pooled generator. Its first and last groups are wholly random.
+  const uuid = randomUUID();
+  return `${prefix}_${last.toString(36).padStart(11, "0")}${uuid.slice(0, 8)}${uuid.slice(24)}`;
+}

@@ -1,0 +1,54 @@
+/** Writes all that a workspace has changed, in one statement. */
+import { toAssignmentRow, toProcessRow } from "./process-rows.js";
+import { seatChanges } from "./seats.js";
+import { one, type Query, statement } from "./sql.js";
+import { toTaskRow } from "./tasks.js";
+import { changedAssignments, type Workspace } from "./workspace.js";
+
+const insertInto = (table: string, parameter: string): string =>
+  `INSERT INTO "${table}" AS stored SELECT * FROM json_populate_recordset(null::"${table}", ${parameter}::json)`;
+
+const overwrite = (...columns: string[]): string =>
+  `DO UPDATE SET ${columns.map((column) => `"${column}" = EXCLUDED."${column}"`).join(", ")}`;
+
+const SAVE = statement<{ saved: number }>(
+  "save",
+  `WITH processes AS (
+     ${insertInto("ReviewProcess", "$1")} ON CONFLICT (id)
+     ${overwrite("status", "outcome", "inconclusiveReason", "nodes", "version", "wakeAt", "finishedAt")}
+     WHERE stored.version = EXCLUDED.version - 1
+     RETURNING 1
+   ), assignments AS (
+     ${insertInto("ReviewAssignment", "$2")} ON CONFLICT (id)
+     ${overwrite("status", "judgment", "assistance", "declineReason", "expiryCause", "settledAt")}
+   ), seats AS (
+     ${insertInto("Seat", "$3")} ON CONFLICT (id, pool)
+     ${overwrite("open", "rank", "barredPools", "details")}
+   ), closed AS (
+     DELETE FROM "Seat" WHERE id = ANY($4::text[])
+   ), keys AS (
+     ${insertInto("IdempotencyKey", "$5")}
+   ), tasks AS (
+     ${insertInto("Task", "$6")}
+   )
+   SELECT count(*)::int AS saved FROM processes`,
+);
+
+export async function save(query: Query, workspace: Workspace): Promise<void> {
+  const changes = workspace.changes();
+  if (changes.length === 0) return;
+  const seats = changes.map(({ before, after }) => seatChanges(before, after));
+  const assignments = changes.flatMap(({ before, after }) => changedAssignments(before, after));
+  const { saved } = await one(
+    query(
+      SAVE,
+      JSON.stringify(changes.map(({ after, version }) => toProcessRow(after, version))),
+      JSON.stringify(assignments.map(toAssignmentRow)),
+      JSON.stringify(seats.flatMap(({ rows }) => rows)),
+      seats.flatMap(({ closedIds }) => closedIds),
+      JSON.stringify(workspace.idempotencyKeys),
+      JSON.stringify(workspace.tasks.map(toTaskRow)),
+    ),
+  );
+  if (saved !== changes.length) throw new Error("A process changed while it was locked.");
+}

@@ -1,0 +1,106 @@
+/** Seats as rows, so that finding the most urgent ones costs the same under any backlog. */
+import type { Process } from "../engine/process.js";
+import { offerOf, runningHumanNodes, type Seat, type SeatOffer } from "../engine/seats.js";
+import { type Query, statement, toTimestamp } from "./sql.js";
+
+export type SeatKey = Pick<Seat, "dueAt" | "priority" | "id">;
+
+export interface SeatSearch {
+  /** The caller's pools. */
+  pools: string[];
+  campaignId?: string;
+  problemId?: string;
+  /** False finds the nodes that the caller could claim if others did not hold every seat. */
+  open: boolean;
+  after?: SeatKey;
+}
+
+// The conditions on `pool` and `barredPools` are the engine's `admits`.
+const FIND = statement<{ seats: Seat[] }>(
+  "find_seats",
+  `SELECT (
+     SELECT coalesce(json_agg(details ORDER BY "dueAt", rank, id), '[]') FROM (
+       SELECT found.* FROM unnest(q.pools) AS pools (pool), LATERAL (
+         SELECT s."dueAt", s.rank, s.id, s.details FROM "Seat" s
+         WHERE s.pool = pools.pool AND s.open = q.open
+           AND (s."dueAt", s.rank, s.id) > (q."dueAt", q.rank, q.id)
+           AND NOT s."barredPools" && q.pools
+           AND (q."campaignId" IS NULL OR s."campaignId" = q."campaignId")
+           AND (q."problemId" IS NULL OR s."problemId" = q."problemId")
+         ORDER BY s."dueAt", s.rank, s.id LIMIT $2::int
+       ) AS found
+       ORDER BY "dueAt", rank, id LIMIT $2::int
+     ) AS merged
+   ) AS seats
+   FROM json_to_recordset($1::json) AS q (
+     n int, pools text[], open boolean, "campaignId" text, "problemId" text,
+     "dueAt" timestamptz, rank int, id text
+   )
+   ORDER BY q.n`,
+);
+
+/** For each search, its most urgent seats: earliest due first, then highest priority. */
+export async function findSeats(
+  query: Query,
+  searches: SeatSearch[],
+  limit: number,
+): Promise<Seat[][]> {
+  if (searches.length === 0) return [];
+  const rows = searches.map(({ after, ...search }, n) => ({
+    ...search,
+    n,
+    dueAt: after ? toTimestamp(after.dueAt) : "-infinity",
+    rank: -(after?.priority ?? 0),
+    id: after?.id ?? "",
+  }));
+  return (await query(FIND, JSON.stringify(rows), limit)).map(({ seats }) => seats);
+}
+
+const offersOf = (process?: Process): SeatOffer[] =>
+  process ? runningHumanNodes(process).map((node) => offerOf(process, node)) : [];
+
+const isSameOffer = (a: SeatOffer, b: SeatOffer): boolean =>
+  a.seat.id === b.seat.id &&
+  a.seat.openCount === b.seat.openCount &&
+  a.admission.barredPools.join() === b.admission.barredPools.join();
+
+const toSeatRows = ({ seat, admission }: SeatOffer): object[] =>
+  admission.pools.map((pool) => ({
+    id: seat.id,
+    pool,
+    open: seat.openCount > 0,
+    dueAt: toTimestamp(seat.dueAt),
+    rank: -seat.priority,
+    campaignId: seat.campaignId,
+    problemId: seat.problemId,
+    barredPools: admission.barredPools,
+    details: seat,
+  }));
+
+/** The rows to write, and the seats to delete, when a process goes from one state to another. */
+export function seatChanges(
+  before: Process | undefined,
+  after: Process,
+): { rows: object[]; closedIds: string[] } {
+  const [was, is] = [offersOf(before), offersOf(after)];
+  return {
+    rows: is.filter((offer) => !was.some((old) => isSameOffer(old, offer))).flatMap(toSeatRows),
+    closedIds: was
+      .map(({ seat }) => seat.id)
+      .filter((id) => !is.some(({ seat }) => seat.id === id)),
+  };
+}
+
+const REPRIORITIZE = statement(
+  "reprioritize_seats",
+  `UPDATE "Seat" SET rank = -$2::int, details = jsonb_set(details, '{priority}', to_jsonb($2::int))
+   WHERE "problemId" = $1::text`,
+);
+
+export async function reprioritizeSeats(
+  query: Query,
+  problemId: string,
+  priority: number,
+): Promise<void> {
+  await query(REPRIORITIZE, problemId, priority);
+}

@@ -1,0 +1,40 @@
+/** Prepared SQL, for the paths on which Prisma costs too much. */
+import type pg from "pg";
+import type { Prisma } from "./generated/prisma/client.js";
+
+/** Its rows hold only text, JSON, booleans and 32-bit integers, which every driver reads alike. */
+export interface Statement<Row> {
+  name: string;
+  text: string;
+  /** Never set: it carries the type. */
+  row?: Row;
+}
+
+export const statement = <Row = never>(name: string, text: string): Statement<Row> => ({
+  name,
+  text,
+});
+
+export type Query = <Row>(statement: Statement<Row>, ...values: unknown[]) => Promise<Row[]>;
+
+export const queryOn =
+  (client: pg.Pool | pg.PoolClient): Query =>
+  async ({ name, text }, ...values) =>
+    (await client.query({ name, text, values })).rows;
+
+export const queryThrough =
+  (prisma: Prisma.TransactionClient): Query =>
+  ({ text }, ...values) =>
+    prisma.$queryRawUnsafe(text, ...values);
+
+export async function one<Row>(rows: Promise<Row[]>): Promise<Row> {
+  const [row] = await rows;
+  if (row === undefined) throw new Error("A statement that always returns a row returned none.");
+  return row;
+}
+
+export const toTimestamp = (at: number | null): string | null =>
+  at === null ? null : new Date(at).toISOString();
+
+export const fromTimestamp = (at: string | null): number | null =>
+  at === null ? null : Date.parse(at);

@@ -1,0 +1,118 @@
+import { batcher, type Call } from "./batcher.js";
+import type { Clock } from "./clock.js";
+import type { Database } from "./database.js";
+import { isDeadlock, isOutage } from "./errors.js";
+import { appendEvents, type LogEvent } from "./event-log.js";
+import type { Feed } from "./feed.js";
+import type { Prisma, PrismaClient } from "./generated/prisma/client.js";
+import { type Job, type JobOutcome, runJobs } from "./jobs.js";
+import { ProtocolCache } from "./protocols.js";
+import { type Query, queryOn, queryThrough } from "./sql.js";
+
+/** One transaction in which Prisma, the process store and the event log all take part. */
+export interface Transaction {
+  prisma: Prisma.TransactionClient;
+  query: Query;
+  run: <Result>(job: Job<Result>) => Promise<Result>;
+  emit: (event: LogEvent) => void;
+}
+
+type JobCall = Call<Job<unknown>, unknown>;
+
+const DEADLOCK_TRIES = 3;
+
+/** The two ways to write: `submit` for the commands of review, `transaction` for all else. */
+export class Store {
+  readonly prisma: PrismaClient;
+  readonly query: Query;
+  readonly protocols = new ProtocolCache();
+  private readonly enqueue = batcher((calls: JobCall[]) => this.commitGroup(calls), {
+    size: 256,
+    concurrency: 1,
+  });
+
+  constructor(
+    private readonly database: Database,
+    private readonly feed: Feed,
+    readonly clock: Clock,
+  ) {
+    this.prisma = database.prisma;
+    this.query = queryOn(database.pool);
+  }
+
+  /** Group commit: jobs that arrive together share a transaction. Resolves once it is durable. */
+  submit<Result>(job: Job<Result>): Promise<Result> {
+    return this.enqueue(job) as Promise<Result>;
+  }
+
+  /** `work` is run again after a deadlock, so it must have no effect outside the transaction. */
+  async transaction<Result>(work: (tx: Transaction) => Promise<Result>): Promise<Result> {
+    const { result, entries } = await retryingDeadlocks(() =>
+      this.prisma.$transaction(async (prisma) => {
+        const query = queryThrough(prisma);
+        const events: LogEvent[] = [];
+        const run = async <R>(job: Job<R>): Promise<R> => {
+          const ran = await runJobs(query, this, [job]);
+          for (const event of ran.events) events.push(event);
+          return unwrap(ran.outcomes[0]);
+        };
+        const result = await work({ prisma, query, run, emit: (event) => events.push(event) });
+        return { result, entries: await appendEvents(query, events, this.clock.now()) };
+      }),
+    );
+    this.feed.deliver(entries);
+    return result;
+  }
+
+  private async commitGroup(calls: JobCall[]): Promise<void> {
+    try {
+      const outcomes = await retryingDeadlocks(() => this.commit(calls.map((call) => call.input)));
+      for (const [index, call] of calls.entries()) {
+        Promise.resolve(outcomes[index]).then(unwrap).then(call.resolve, call.reject);
+      }
+    } catch (error) {
+      // After an outage the commit may have gone through, so nothing can be run again.
+      if (calls.length === 1 || isOutage(error)) {
+        for (const call of calls) call.reject(error);
+        return;
+      }
+      // One of them is poisonous. Halving finds it, and its neighbours go through.
+      await this.commitGroup(calls.slice(0, calls.length >> 1));
+      await this.commitGroup(calls.slice(calls.length >> 1));
+    }
+  }
+
+  private async commit(jobs: Job<unknown>[]): Promise<JobOutcome<unknown>[]> {
+    const client = await this.database.pool.connect();
+    const query = queryOn(client);
+    let broken = false;
+    try {
+      await client.query("BEGIN");
+      const { outcomes, events } = await runJobs(query, this, jobs);
+      const entries = await appendEvents(query, events, this.clock.now());
+      await client.query("COMMIT");
+      this.feed.deliver(entries);
+      return outcomes;
+    } catch (error) {
+      await client.query("ROLLBACK").catch(() => (broken = true));
+      throw error;
+    } finally {
+      client.release(broken);
+    }
+  }
+}
+
+function unwrap<Result>(outcome: JobOutcome<Result> | undefined): Result {
+  if (outcome && "result" in outcome) return outcome.result;
+  throw outcome?.refusal ?? new Error("A job has no outcome.");
+}
+
+async function retryingDeadlocks<Result>(attempt: () => Promise<Result>): Promise<Result> {
+  for (let tries = 1; ; tries++) {
+    try {
+      return await attempt();
+    } catch (error) {
+      if (tries === DEADLOCK_TRIES || !isDeadlock(error)) throw error;
+    }
+  }
+}

@@ -1,0 +1,52 @@
+/** What a reviewer is given. The assignment froze references, and they are followed at each read. */
+import type { Material } from "../db/generated/prisma/client.js";
+import type { AssistancePolicy, ReviewNode, Rubric } from "../engine/language/document.js";
+import type { Assignment, Process } from "../engine/process.js";
+import { humanNode } from "../engine/seats.js";
+import {
+  type AssignmentView,
+  grantsMaterials,
+  type PriorWork,
+  viewPriorWork,
+  viewSubject,
+} from "../engine/visibility.js";
+import type { App, Context } from "./context.js";
+import { present } from "./loaders.js";
+import type { SubjectView } from "./views.js";
+
+export interface Bundle extends PriorWork {
+  rubric: Rubric;
+  assistance: AssistancePolicy | null;
+  subject: SubjectView;
+  materials: Material[];
+}
+
+export async function bundleOf(
+  { load }: App,
+  process: Process,
+  assignment: Assignment,
+  node: ReviewNode,
+): Promise<Bundle> {
+  const [subject, materials] = await Promise.all([
+    present(load.subject(process.subject.id)),
+    Promise.all(assignment.context.material_uris.map((uri) => present(load.materialByUri(uri)))),
+  ]);
+  return {
+    rubric: node.rubric,
+    assistance: (node.reviewers.kind === "human" && node.reviewers.assistance) || null,
+    subject: viewSubject(subject, [{ processId: process.id, node }]),
+    materials,
+    ...viewPriorWork(process, assignment, node),
+  };
+}
+
+/** For its reviewer only, and only while the claim entitles them to the materials. */
+export async function showBundle(
+  context: Context,
+  assignment: AssignmentView,
+): Promise<Bundle | null> {
+  if (!assignment.own) return null;
+  const process = await present(context.load.process(assignment.processId));
+  if (!grantsMaterials(process, assignment, context.caller)) return null;
+  return bundleOf(context, process, assignment, humanNode(process.protocol, assignment.nodeId));
+}

@@ -1,0 +1,42 @@
+import type { Logger } from "pino";
+import type { Account } from "../db/accounts.js";
+import type { Clock } from "../db/clock.js";
+import type { Feed } from "../db/feed.js";
+import type { Store } from "../db/store.js";
+import type { ModelTable } from "../engine/language/models.js";
+import type { Viewer } from "../engine/visibility.js";
+import type { Loaders } from "./loaders.js";
+
+export interface ServiceSettings {
+  maxLiveClaims: number;
+  maxArtifactBytes: number;
+  eventRetentionDays: number;
+  models: ModelTable;
+}
+
+/** What all requests to one instance share. */
+export interface App {
+  store: Store;
+  feed: Feed;
+  clock: Clock;
+  load: Loaders;
+  log: Logger;
+  settings: ServiceSettings;
+}
+
+export interface Caller extends Viewer {
+  scopes: Account["scopes"];
+  tokenHash: string;
+  /** The event log's position when the request began. */
+  position: number;
+}
+
+export interface Context extends App {
+  caller: Caller;
+}
+
+export interface SignedInContext extends Context {
+  caller: Caller & { id: string };
+}
+
+export const currentTime = ({ clock }: App): Date => new Date(clock.now());

@@ -1,0 +1,15 @@
+export type RequestErrorCode =
+  | "UNAUTHENTICATED"
+  | "FORBIDDEN"
+  | "CURSOR_EXPIRED"
+  | "LIMIT_EXCEEDED";
+
+/** The request as a whole cannot be served. Its message is safe to show. */
+export class RequestError extends Error {
+  constructor(
+    readonly code: RequestErrorCode,
+    message: string,
+  ) {
+    super(message);
+  }
+}

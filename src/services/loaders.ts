@@ -1,0 +1,68 @@
+import { findAccounts } from "../db/accounts.js";
+import { byId, groupBy, loader } from "../db/batcher.js";
+import {
+  BY_ASSIGNMENT,
+  BY_ID,
+  BY_SUBJECT,
+  readProcesses,
+  UNFINISHED_BY_SUBJECT,
+} from "../db/read-processes.js";
+import type { Store } from "../db/store.js";
+
+export type Loaders = ReturnType<typeof createLoaders>;
+
+/** Reads by key. Those that arrive together, from any requests, share one query. */
+export function createLoaders({ prisma, query, protocols }: Store) {
+  const rows = <Row extends { id: string }>(
+    findMany: (args: { where: { id: { in: string[] } } }) => Promise<Row[]>,
+  ) => loader(async (ids) => byId(await findMany({ where: { id: { in: ids } } })));
+
+  const processesOfSubject = (selection: typeof BY_SUBJECT) =>
+    loader(async (ids) =>
+      groupBy(await readProcesses(query, protocols, selection, ids), ({ subject }) => subject.id),
+    );
+
+  return {
+    signIn: loader((tokenHashes) => findAccounts(query, tokenHashes)),
+    user: rows((args) => prisma.user.findMany(args)),
+    organization: rows((args) => prisma.organization.findMany(args)),
+    campaign: rows((args) => prisma.campaign.findMany(args)),
+    problem: rows((args) => prisma.problem.findMany(args)),
+    problemRevision: rows((args) => prisma.problemRevision.findMany(args)),
+    subject: rows((args) => prisma.subject.findMany(args)),
+    protocol: rows((args) => prisma.reviewProtocol.findMany(args)),
+
+    campaignBySlug: loader(async (slugs) => {
+      const found = await prisma.campaign.findMany({ where: { slug: { in: slugs } } });
+      return new Map(found.map((campaign) => [campaign.slug, campaign]));
+    }),
+    materialByUri: loader(async (uris) => {
+      const found = await prisma.material.findMany({ where: { resourceUri: { in: uris } } });
+      return new Map(found.map((material) => [material.resourceUri, material]));
+    }),
+    artifactsOfSubject: loader(async (ids) => {
+      const found = await prisma.material.findMany({
+        where: { subjectId: { in: ids } },
+        orderBy: { id: "asc" },
+      });
+      return groupBy(found, ({ subjectId }) => subjectId ?? "");
+    }),
+
+    process: loader(async (ids) => byId(await readProcesses(query, protocols, BY_ID, ids))),
+    processOfAssignment: loader(async (ids) => {
+      const found = await readProcesses(query, protocols, BY_ASSIGNMENT, ids);
+      return new Map(
+        found.flatMap((process) => process.assignments.map(({ id }) => [id, process])),
+      );
+    }),
+    processesOfSubject: processesOfSubject(BY_SUBJECT),
+    unfinishedProcessesOfSubject: processesOfSubject(UNFINISHED_BY_SUBJECT),
+  };
+}
+
+/** For a row that a foreign key guarantees. */
+export async function present<Row>(loading: Promise<Row | null | undefined>): Promise<Row> {
+  const row = await loading;
+  if (row == null) throw new Error("A row that another refers to is missing.");
+  return row;
+}

@@ -1,0 +1,88 @@
+/** Forward pagination by key, so that the last page costs what the first does. */
+import { z } from "zod";
+import { findUnstorable } from "../engine/json.js";
+import { refuse } from "../engine/refusal.js";
+import { text } from "./inputs.js";
+
+export const DEFAULT_PAGE_SIZE = 50;
+export const MAX_PAGE_SIZE = 1000;
+
+const size = `ask for 0 to ${MAX_PAGE_SIZE} items a page`;
+
+export const pageInput = z.object({
+  first: z
+    .int()
+    .min(0, size)
+    .max(MAX_PAGE_SIZE, size)
+    .nullish()
+    .transform((first) => first ?? DEFAULT_PAGE_SIZE),
+  after: text(1000).nullish(),
+});
+
+type PageInput = z.output<typeof pageInput>;
+
+export interface Page<Node> {
+  edges: { cursor: string; node: Node }[];
+  pageInfo: {
+    hasNextPage: boolean;
+    hasPreviousPage: boolean;
+    startCursor: string | null;
+    endCursor: string | null;
+  };
+}
+
+export const toCursor = (key: unknown): string =>
+  Buffer.from(JSON.stringify(key)).toString("base64url");
+
+export function fromCursor<Key>(cursor: string, shape: z.ZodType<Key>): Key {
+  try {
+    const key = shape.parse(JSON.parse(Buffer.from(cursor, "base64url").toString()));
+    if (!findUnstorable(key)) return key;
+  } catch {}
+  return refuse("INVALID_INPUT", "That is not a cursor of this list.", "/after");
+}
+
+/** `found` has one edge more than was asked for, if there is a next page. */
+export function toPage<Node>(found: Page<Node>["edges"], { first, after }: PageInput): Page<Node> {
+  const edges = found.slice(0, first);
+  const pageInfo = {
+    hasNextPage: found.length > first,
+    hasPreviousPage: after != null,
+    startCursor: edges[0]?.cursor ?? null,
+    endCursor: edges.at(-1)?.cursor ?? null,
+  };
+  return { edges, pageInfo };
+}
+
+interface Slice {
+  where: { id?: { lt: string } };
+  orderBy: { id: "desc" };
+  take: number;
+}
+
+/** A page of rows, newest first. */
+export const pageOfRows = <Row extends { id: string }>(
+  input: PageInput,
+  fetch: (slice: Slice) => Promise<Row[]>,
+): Promise<Page<Row>> => pageOfViews(input, fetch, async (row) => row);
+
+/** The same, less the rows that `show` withholds. Those leave no trace in the page's length. */
+export async function pageOfViews<Row extends { id: string }, Node>(
+  input: PageInput,
+  fetch: (slice: Slice) => Promise<Row[]>,
+  show: (row: Row) => Promise<Node | null>,
+): Promise<Page<Node>> {
+  const take = input.first + 1;
+  const edges: Page<Node>["edges"] = [];
+  let lt = input.after == null ? undefined : fromCursor(input.after, z.string());
+  while (edges.length < take) {
+    const rows = await fetch({ where: lt ? { id: { lt } } : {}, orderBy: { id: "desc" }, take });
+    const shown = await Promise.all(
+      rows.map(async (row) => ({ cursor: toCursor(row.id), node: await show(row) })),
+    );
+    for (const { cursor, node } of shown) if (node !== null) edges.push({ cursor, node });
+    if (rows.length < take) break;
+    lt = rows.at(-1)?.id;
+  }
+  return toPage(edges, input);
+}

@@ -1,0 +1,130 @@
+import { z } from "zod";
+import type { Problem, ProblemRevision } from "../db/generated/prisma/client.js";
+import { newId } from "../db/ids.js";
+import { reprioritizeSeats } from "../db/seats.js";
+import type { Transaction } from "../db/store.js";
+import { referenceInputUri } from "../engine/materials.js";
+import { browsableCampaigns } from "./campaigns.js";
+import { currentTime, type SignedInContext } from "./context.js";
+import { fileFields, MAX_FILES, storeFile } from "./files.js";
+import { checkActive, findCampaign, findProblem, findScope, since } from "./find.js";
+import { prose, reference, slug, title, unchangedIfNull, whenSet } from "./inputs.js";
+import { pageInput, pageOfRows } from "./pages.js";
+import { createOrFind } from "./repeats.js";
+import { useCase } from "./use-case.js";
+
+const priority = z.int().min(-1_000_000).max(1_000_000);
+
+export const createProblem = useCase(
+  "operate",
+  z.object({ campaign: reference, slug, title, priority: priority.nullish() }),
+  async (context, input) => {
+    const campaign = await findCampaign(context, input.campaign);
+    checkActive(campaign, "campaign", "/campaign");
+    const { problem } = context.store.prisma;
+    const given = {
+      campaignId: campaign.id,
+      slug: input.slug,
+      title: input.title,
+      priority: input.priority ?? 0,
+    };
+    return createOrFind(
+      problem.create({ data: { ...given, id: newId("prb"), createdAt: currentTime(context) } }),
+      () => problem.findFirst({ where: given }),
+      `The problem "${input.slug}" exists with other settings. Change it with updateProblem.`,
+    );
+  },
+);
+
+export const updateProblem = useCase(
+  "operate",
+  z.object({
+    problem: reference,
+    title: unchangedIfNull(title),
+    priority: unchangedIfNull(priority),
+    retired: unchangedIfNull(z.boolean()),
+  }),
+  async (context, { problem, retired, ...fields }) => {
+    const { id, retiredAt } = await findProblem(context, problem);
+    const data = { ...fields, retiredAt: since(retired, retiredAt, currentTime(context)) };
+    return context.store.transaction(async ({ prisma, query }) => {
+      const updated = await prisma.problem.update({ where: { id }, data });
+      if (fields.priority !== undefined) await reprioritizeSeats(query, id, fields.priority);
+      return updated;
+    });
+  },
+);
+
+const revisionInput = z.object({
+  problem: reference,
+  statementMd: prose.nullish(),
+  referenceInputs: z
+    .array(z.object({ key: slug, ...fileFields }))
+    .max(MAX_FILES)
+    .refine(
+      (files) => new Set(files.map(({ key }) => key)).size === files.length,
+      "give each its own key",
+    )
+    .nullish(),
+});
+
+/** Later subjects are bound to the new revision. Earlier ones keep theirs. */
+export const reviseProblem = useCase("operate", revisionInput, async (context, input) => {
+  const problem = await findProblem(context, input.problem);
+  checkActive(problem, "problem", "/problem");
+  return context.store.transaction((tx) => addRevision(context, tx, problem, input));
+});
+
+async function addRevision(
+  context: SignedInContext,
+  tx: Transaction,
+  { id: problemId }: Problem,
+  { statementMd, referenceInputs }: z.output<typeof revisionInput>,
+): Promise<ProblemRevision> {
+  const { prisma } = tx;
+  await prisma.$queryRaw`SELECT 1 FROM "Problem" WHERE id = ${problemId} FOR NO KEY UPDATE`;
+  const number = (await prisma.problemRevision.count({ where: { problemId } })) + 1;
+  const id = newId("prv");
+  const materials = [];
+  for (const [index, file] of (referenceInputs ?? []).entries()) {
+    const stored = await storeFile(context, tx, file, `/referenceInputs/${index}`);
+    const resourceUri = referenceInputUri(id, file.key);
+    materials.push({
+      ...stored,
+      id: newId("ref"),
+      kind: "reference_input" as const,
+      key: file.key,
+      resourceUri,
+    });
+  }
+  return prisma.problemRevision.create({
+    data: {
+      id,
+      problemId,
+      number,
+      statementMd,
+      createdAt: currentTime(context),
+      referenceInputs: { createMany: { data: materials } },
+    },
+  });
+}
+
+export const getProblem = useCase("read", z.object({ problem: reference }), ({ store }, input) =>
+  store.prisma.problem.findUnique({ where: { slug: input.problem } }),
+);
+
+export const listProblems = useCase(
+  "read",
+  pageInput.extend({ campaign: reference.nullish(), retired: z.boolean().nullish() }),
+  async (context, input) => {
+    const { campaignId } = await findScope(context, input);
+    const filter = {
+      campaignId,
+      campaign: browsableCampaigns(context),
+      retiredAt: whenSet(input.retired),
+    };
+    return pageOfRows(input, (slice) =>
+      context.store.prisma.problem.findMany({ ...slice, where: { ...slice.where, ...filter } }),
+    );
+  },
+);

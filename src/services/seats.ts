@@ -1,0 +1,170 @@
+import { z } from "zod";
+import { findSeats, type SeatSearch } from "../db/seats.js";
+import type { Workspace } from "../db/workspace.js";
+import { checkClaimLimit, type Claimant } from "../engine/claims.js";
+import { isJsonObject } from "../engine/json.js";
+import type { AssistancePolicy, Rubric } from "../engine/language/document.js";
+import type { Assignment } from "../engine/process.js";
+import { refuse } from "../engine/refusal.js";
+import { holdMinutesOf, humanNode, type Seat } from "../engine/seats.js";
+import { canSee, viewOwn } from "../engine/visibility.js";
+import type { App, SignedInContext } from "./context.js";
+import { findScope } from "./find.js";
+import { idempotencyKey, reference } from "./inputs.js";
+import { present } from "./loaders.js";
+import { fromCursor, pageInput, toCursor, toPage } from "./pages.js";
+import { noSuchProcess, stepOrRefuse } from "./processes.js";
+import { protocolById } from "./protocols.js";
+import { idempotently } from "./repeats.js";
+import { stepDueProcesses } from "./timers.js";
+import { useCase } from "./use-case.js";
+import { showAssignment } from "./views.js";
+
+/** A seat with what its protocol says of it. It is the same for everyone who may claim it. */
+export interface SeatView extends Seat {
+  protocolTitle: string;
+  holdMinutes: number;
+  rubricSummary: string;
+  requiredFields: string[];
+  assistance: AssistancePolicy | null;
+}
+
+export type NoSeats = "held_by_others" | "none";
+
+export async function showSeat(app: App, seat: Seat): Promise<SeatView> {
+  const protocol = await protocolById(app, seat.protocolId);
+  const { rubric, reviewers } = humanNode(protocol, seat.nodeId);
+  return {
+    ...seat,
+    protocolTitle: protocol.title,
+    holdMinutes: holdMinutesOf(protocol),
+    rubricSummary: summaryOf(rubric),
+    requiredFields: requiredFieldsOf(rubric),
+    assistance: reviewers.assistance ?? null,
+  };
+}
+
+/** The opening sentences: as many as fit in 280 characters. */
+function summaryOf({ instructions_md: instructions }: Rubric): string {
+  const opening = instructions.slice(0, 2000).replaceAll(/\s+/g, " ").trim();
+  if (opening.length <= 280) return opening;
+  const cut = opening.slice(0, 280).toWellFormed();
+  return /^.*[.!?](?= )|^.*[。！？]/.exec(cut)?.[0] ?? `${cut.slice(0, -1).toWellFormed()}…`;
+}
+
+function requiredFieldsOf({ response_schema: schema }: Rubric): string[] {
+  const required = isJsonObject(schema) && Array.isArray(schema.required) ? schema.required : [];
+  return required.filter((field) => typeof field === "string");
+}
+
+const seatFilter = z.object({ campaign: reference.nullish(), problem: reference.nullish() });
+
+const seatKey = z.object({ dueAt: z.int().min(0).max(8e15), priority: z.int32(), id: z.string() });
+
+async function searchOf(
+  context: SignedInContext,
+  filter: z.output<typeof seatFilter>,
+): Promise<SeatSearch> {
+  return { pools: context.caller.pools, open: true, ...(await findScope(context, filter)) };
+}
+
+async function whyNoSeats({ store }: App, search: SeatSearch): Promise<NoSeats> {
+  const [held] = await findSeats(store.query, [{ ...search, open: false, after: undefined }], 1);
+  return held?.length ? "held_by_others" : "none";
+}
+
+export const listOpenSeats = useCase(
+  "read",
+  seatFilter.extend(pageInput.shape),
+  async (context, input) => {
+    const after = input.after == null ? undefined : fromCursor(input.after, seatKey);
+    const search = { ...(await searchOf(context, input)), after };
+    await stepDueProcesses(context);
+    const [seats = []] = await findSeats(context.store.query, [search], input.first + 1);
+    const edges = seats.map(async (seat) => ({
+      cursor: toCursor({ dueAt: seat.dueAt, priority: seat.priority, id: seat.id }),
+      node: await showSeat(context, seat),
+    }));
+    return {
+      ...toPage(await Promise.all(edges), input),
+      emptyReason: seats.length > 0 || after ? null : await whyNoSeats(context, search),
+    };
+  },
+);
+
+function claimantOf({ caller, settings }: SignedInContext, workspace: Workspace): Claimant {
+  const { id, pools, liveClaimIds } = workspace.reviewer(caller.id);
+  return { id, pools, liveClaims: liveClaimIds.size, maxLiveClaims: settings.maxLiveClaims };
+}
+
+export const claimSeat = useCase(
+  "contribute",
+  z.object({ processId: reference, nodeId: reference }),
+  async (context, { processId, nodeId }) => {
+    const { assignment } = await context.store.submit({
+      reviewerIds: [context.caller.id],
+      processIds: [processId],
+      run(workspace) {
+        const claimant = claimantOf(context, workspace);
+        const process = workspace.process(processId);
+        if (!process || !canSee(process, { ...context.caller, pools: claimant.pools }))
+          noSuchProcess();
+        return stepOrRefuse(workspace, processId, { type: "claim", nodeId, claimant });
+      },
+    });
+    return assignment && viewOwn(assignment);
+  },
+);
+
+const NO_SEAT: Record<NoSeats, string> = {
+  held_by_others:
+    "Every seat that you may take is held by another reviewer. One reopens if a hold ends.",
+  none: "There are no seats for you to take.",
+};
+
+export const claimNextSeat = useCase(
+  "contribute",
+  seatFilter.extend({ idempotencyKey }),
+  (context, input) =>
+    idempotently(context, "claimNextSeat", input, {
+      find: (id) => present(showAssignment(context, id)),
+      async create(keyFor) {
+        const search = await searchOf(context, input);
+        // Seats are found before they are locked, so another instance may take them all first.
+        // That is never a reason to say "no seat": look again, and further.
+        for (let spareSeats = 0; ; spareSeats = Math.min(2 * spareSeats + 8, 256)) {
+          const { taken, tried } = await context.store.submit({
+            reviewerIds: [context.caller.id],
+            search,
+            spareSeats,
+            run(workspace, seats) {
+              const taken = claimFirst(context, workspace, seats);
+              if (taken) workspace.idempotencyKeys.push(...keyFor(taken.id));
+              search.pools = workspace.reviewer(context.caller.id).pools;
+              return { taken, tried: seats.length };
+            },
+          });
+          if (taken) return viewOwn(taken);
+          if (tried === 0 && (await stepDueProcesses(context)).stepped === 0) {
+            refuse("NO_SEAT_OPEN", NO_SEAT[await whyNoSeats(context, search)]);
+          }
+        }
+      },
+    }),
+);
+
+function claimFirst(
+  context: SignedInContext,
+  workspace: Workspace,
+  seats: Seat[],
+): Assignment | undefined {
+  const claimant = claimantOf(context, workspace);
+  checkClaimLimit(claimant);
+  const held = new Set(workspace.reviewer(claimant.id).liveClaimIds);
+  for (const { processId, nodeId } of seats) {
+    const { assignment } = workspace.step(processId, { type: "claim", nodeId, claimant });
+    // A claim that they held already was made by a request of theirs that raced this one.
+    if (assignment && !held.has(assignment.id)) return assignment;
+  }
+  return undefined;
+}

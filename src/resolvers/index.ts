@@ -1,0 +1,32 @@
+import { builder } from "../schema/builder.js";
+import { cursorAt } from "../services/follow.js";
+import "./assignments.js";
+import "./campaigns.js";
+import "./materials.js";
+import "./people.js";
+import "./processes.js";
+import "./protocols.js";
+import "./seats.js";
+import "./subjects.js";
+
+builder.queryType({
+  description: "Lists are newest first, unless they say otherwise.",
+  fields: (t) => ({
+    eventCursor: t.string({
+      description:
+        "The event log's position as this request began: after every acknowledged change, and no later than what it reads. Subscribe after it to miss nothing.",
+      resolve: (_, __, { caller }) => cursorAt(caller.position),
+    }),
+  }),
+});
+
+builder.mutationType({
+  description: "A refusal is data, in `userErrors`, and has changed nothing.",
+});
+
+builder.subscriptionType({
+  description:
+    "Every event has a cursor. With `after`, a subscription first replays what came since, in order, with no gap or repeat, on any instance. A cursor too old to serve is the error CURSOR_EXPIRED.",
+});
+
+export const schema = builder.toSchema();

@@ -1,0 +1,42 @@
+import { builder } from "./builder.js";
+import { connectionOf, payloadOf, payloadType } from "./common.js";
+
+export const ProtocolType = builder.prismaObject("ReviewProtocol", {
+  description: "The instructions for a review. Its document never changes.",
+  fields: (t) => ({
+    id: t.exposeID("id"),
+    slug: t.exposeString("slug"),
+    title: t.exposeString("title"),
+    contentHash: t.exposeString("contentHash", {
+      description: "`sha256:` and the digest of the document's RFC 8785 form.",
+    }),
+    document: t.expose("document", { type: "JSON" }),
+    yanked: t.boolean({
+      description: "No new process can start on it.",
+      resolve: (protocol) => protocol.yankedAt !== null,
+    }),
+    current: t.boolean({
+      description: "Whether its slug names it now.",
+      select: { namedBy: true },
+      resolve: (protocol) => protocol.namedBy !== null,
+    }),
+    createdAt: t.expose("createdAt", { type: "DateTime" }),
+  }),
+});
+
+export const ProtocolConnection = connectionOf("Protocol", ProtocolType);
+export const ProtocolPayload = payloadOf("ProtocolPayload", "protocol", ProtocolType);
+
+export const ProtocolCheck = payloadType<string>("ProtocolCheck");
+builder.objectFields(ProtocolCheck, (t) => ({
+  valid: t.boolean({ resolve: ({ userErrors }) => userErrors.length === 0 }),
+  contentHash: t.string({ nullable: true, resolve: ({ result }) => result }),
+}));
+
+export const PublishProtocolInput = builder.inputType("PublishProtocolInput", {
+  fields: (t) => ({
+    slug: t.string({ required: true }),
+    title: t.string({ description: "The slug by default." }),
+    document: t.field({ type: "JSON", required: true }),
+  }),
+});

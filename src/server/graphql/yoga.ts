@@ -1,0 +1,68 @@
+import { maxAliasesPlugin } from "@escape.tech/graphql-armor-max-aliases";
+import { maxDepthPlugin } from "@escape.tech/graphql-armor-max-depth";
+import { maxTokensPlugin } from "@escape.tech/graphql-armor-max-tokens";
+import { GraphQLError } from "graphql";
+import { createYoga } from "graphql-yoga";
+import type { Logger } from "pino";
+import { schema } from "../../resolvers/index.js";
+import type { App } from "../../services/context.js";
+import { signIn } from "../../services/sign-in.js";
+import { faultOf, statusOf } from "../faults.js";
+import { MAX_ALIASES, MAX_QUERY_DEPTH, MAX_QUERY_TOKENS } from "../limits.js";
+import { useBodyLimit } from "./body-limit.js";
+import { useCompiledExecution } from "./execution.js";
+
+export interface Transport {
+  authorization: string | undefined;
+}
+
+export type Yoga = ReturnType<typeof createGraphQL>;
+
+/** GraphQL's own errors pass. All others become what `faultOf` allows. */
+export function maskError(error: unknown, log: Logger): GraphQLError {
+  let cause = error;
+  while (cause instanceof GraphQLError && cause.originalError) cause = cause.originalError;
+  if (error instanceof GraphQLError && cause instanceof GraphQLError) return error;
+
+  const fault = faultOf(cause, log);
+  const { nodes, path } =
+    error instanceof GraphQLError ? error : { nodes: undefined, path: undefined };
+  // One field's failure leaves the status alone. A failure of the whole request sets it.
+  const http = path ? undefined : { status: statusOf(fault) };
+  return new GraphQLError(fault.message, {
+    nodes,
+    path,
+    extensions: { code: fault.code, ...(http && { http }) },
+  });
+}
+
+const GRAPHIQL = {
+  title: "Empanel",
+  subscriptionsProtocol: "SSE",
+  headers: JSON.stringify({ Authorization: "Bearer TOKEN" }, null, 2),
+  defaultQuery:
+    "# Put your token under Headers, below.\n{\n  me { handle }\n  openSeats { nodes { processId nodeId subjectTitle } emptyReason }\n}\n",
+} as const;
+
+export const createGraphQL = (app: App) =>
+  createYoga<Transport>({
+    schema,
+    context: ({ authorization }) => signIn(app, authorization),
+    plugins: [
+      maxTokensPlugin({ n: MAX_QUERY_TOKENS }),
+      maxDepthPlugin({ n: MAX_QUERY_DEPTH, flattenFragments: true }),
+      maxAliasesPlugin({ n: MAX_ALIASES }),
+      useBodyLimit(),
+      useCompiledExecution(),
+    ],
+    maskedErrors: { maskError: (error) => maskError(error, app.log) },
+    graphiql: GRAPHIQL,
+    // The page carries its own scripts, several megabytes of them, so it is loaded on demand.
+    renderGraphiQL: async (options) =>
+      (await import("@graphql-yoga/render-graphiql")).renderGraphiQL(options),
+    maxRequestBodySize: false,
+    multipart: false,
+    cors: false,
+    landingPage: false,
+    logging: false,
+  });

@@ -1,0 +1,17 @@
+import type { IncomingMessage, ServerResponse } from "node:http";
+import type { Context } from "../services/context.js";
+
+export interface Exchange {
+  context: Context;
+  request: IncomingMessage;
+  response: ServerResponse;
+  params: Record<string, string | undefined>;
+  query: Record<string, unknown>;
+}
+
+/** A route whose caller is signed in, or known to be anonymous, before it runs. */
+export interface Route {
+  method: "GET" | "POST";
+  path: string;
+  handle(exchange: Exchange): Promise<void>;
+}

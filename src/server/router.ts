@@ -1,0 +1,66 @@
+import type { RequestListener, ServerResponse } from "node:http";
+import createRouter from "find-my-way";
+import type { App } from "../services/context.js";
+import { signIn } from "../services/sign-in.js";
+import { faultOf } from "./faults.js";
+import { fileRoutes } from "./files.js";
+import type { Yoga } from "./graphql/yoga.js";
+import { sendFault, sendJson } from "./respond.js";
+
+export function createRequestListener(app: App, yoga: Yoga): RequestListener {
+  const notFound = (response: ServerResponse) =>
+    sendFault(response, {
+      code: "NOT_FOUND",
+      message: "There is no such route. The API is at /graphql.",
+    });
+  const router = createRouter({ defaultRoute: (_request, response) => notFound(response) });
+
+  function fail(response: ServerResponse, error: unknown): void {
+    // A client that hangs up in mid-stream is no fault of ours.
+    if (response.destroyed) return;
+    const fault = faultOf(error, app.log);
+    if (response.headersSent) response.destroy();
+    else sendFault(response, fault);
+  }
+
+  router.all(yoga.graphqlEndpoint, (request, response) => {
+    void yoga(request, response, { authorization: request.headers.authorization });
+  });
+  router.on(["GET", "HEAD"], "/healthz", (_request, response) =>
+    sendJson(response, 200, { status: "alive" }),
+  );
+  router.on(["GET", "HEAD"], "/readyz", (_request, response) => {
+    signIn(app, undefined).then(
+      () => sendJson(response, 200, { status: "ready" }),
+      (error: unknown) => fail(response, error),
+    );
+  });
+  router.get("/", (_request, response) =>
+    response.writeHead(302, { location: yoga.graphqlEndpoint }).end(),
+  );
+
+  for (const route of fileRoutes) {
+    router.on(route.method, route.path, (request, response, params, _store, query) => {
+      signIn(app, request.headers.authorization)
+        .then((context) => route.handle({ context, request, response, params, query }))
+        .catch((error: unknown) => fail(response, error));
+    });
+  }
+
+  return (request, response) => {
+    if (app.log.isLevelEnabled("debug")) {
+      const began = performance.now();
+      // The route and not the address, whose query string can hold anything.
+      const route =
+        router.find(request.method as "GET", request.url ?? "") && request.url?.split("?")[0];
+      response.once("close", () => {
+        const ms = Math.round(performance.now() - began);
+        app.log.debug(
+          { method: request.method, route, status: response.statusCode, ms },
+          "request",
+        );
+      });
+    }
+    router.lookup(request, response);
+  };
+}

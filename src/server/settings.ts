@@ -1,0 +1,76 @@
+import { resolve } from "node:path";
+import { z } from "zod";
+import { DEFAULT_MODELS } from "../engine/language/models.js";
+import { EFFORTS } from "../engine/language/shape.js";
+
+/** The server cannot start. Its message is one line for the operator. */
+export class StartError extends Error {}
+
+const MIB = 1024 * 1024;
+
+const whole = (min: number, max: number) => {
+  const error = `must be a whole number from ${min} to ${max}`;
+  return z
+    .string()
+    .regex(/^\d+$/, error)
+    .transform(Number)
+    .pipe(z.number().min(min, error).max(max, error));
+};
+
+const jsonOf = <Shape extends z.ZodType>(shape: Shape, example: string) =>
+  z.string().transform((text, parsing): z.output<Shape> => {
+    try {
+      return shape.parse(JSON.parse(text));
+    } catch {
+      parsing.addIssue(`must be JSON such as ${example}`);
+      return z.NEVER;
+    }
+  });
+
+const LOG_LEVELS = ["debug", "info", "warn", "error", "silent"] as const;
+
+const environment = z.object({
+  PORT: whole(0, 65_535).default(4000),
+  HOST: z.string().default("127.0.0.1"),
+  DATABASE_URL: z.string().optional(),
+  EMPANEL_DATA_DIR: z.string().default(".empanel"),
+  EMPANEL_OPERATOR_TOKEN: z
+    .string()
+    .regex(/^[!-~]{16,}$/, "must be at least 16 ASCII characters, with no spaces")
+    .optional(),
+  EMPANEL_MAX_LIVE_CLAIMS: whole(1, 1_000_000).default(25),
+  EMPANEL_MAX_ARTIFACT_BYTES: whole(1, 2047 * MIB).default(256 * MIB),
+  EMPANEL_EVENT_RETENTION_DAYS: whole(1, 36_500).default(30),
+  EMPANEL_MODELS: jsonOf(
+    z.record(z.string(), z.array(z.enum(EFFORTS))),
+    '{"model-id": ["low", "high"]}',
+  ).optional(),
+  EMPANEL_LOG_LEVEL: z.enum(LOG_LEVELS, `must be one of ${LOG_LEVELS.join(", ")}`).default("info"),
+});
+
+export type Settings = ReturnType<typeof readSettings>;
+
+/** An empty variable counts as not set. */
+export function readSettings(variables: Record<string, string | undefined>) {
+  const parsed = environment.safeParse(
+    Object.fromEntries(Object.entries(variables).filter(([, value]) => value)),
+  );
+  if (!parsed.success) {
+    throw new StartError(
+      parsed.error.issues.map(({ path, message }) => `${String(path[0])} ${message}.`).join(" "),
+    );
+  }
+  const env = parsed.data;
+  return {
+    port: env.PORT,
+    host: env.HOST,
+    databaseUrl: env.DATABASE_URL,
+    dataDir: resolve(env.EMPANEL_DATA_DIR),
+    operatorToken: env.EMPANEL_OPERATOR_TOKEN,
+    maxLiveClaims: env.EMPANEL_MAX_LIVE_CLAIMS,
+    maxArtifactBytes: env.EMPANEL_MAX_ARTIFACT_BYTES,
+    eventRetentionDays: env.EMPANEL_EVENT_RETENTION_DAYS,
+    models: { ...DEFAULT_MODELS, ...env.EMPANEL_MODELS },
+    logLevel: env.EMPANEL_LOG_LEVEL,
+  };
+}

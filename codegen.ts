@@ -1,0 +1,22 @@
+import type { CodegenConfig } from "@graphql-codegen/cli";
+
+const config: CodegenConfig = {
+  schema: "schemas/api.graphql",
+  documents: "src/client/operations/*.graphql",
+  importExtension: ".js",
+  generates: {
+    "src/client/generated/": {
+      preset: "client",
+      presetConfig: { fragmentMasking: false },
+      config: {
+        documentMode: "string",
+        enumsAsTypes: true,
+        useTypeImports: true,
+        skipTypename: true,
+        scalars: { JSON: "unknown", DateTime: "string" },
+      },
+    },
+  },
+};
+
+export default config;

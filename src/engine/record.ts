@@ -1,5 +1,5 @@
 /** A process and an assignment as the JSON documents that `schemas/` describes. */
-import type { NodeResult } from "./process.js";
+import type { NodeResult, Reduction } from "./process.js";
 import type { AssignmentView, ProcessView } from "./visibility.js";
 
 const instant = (at: number | null | undefined): string | null =>
@@ -28,21 +28,21 @@ export function assignmentRecord(assignment: AssignmentView) {
   };
 }
 
+export const reductionRecord = ({ op, configHash, inputs, outcome, value }: Reduction) => ({
+  op,
+  config_hash: configHash,
+  inputs,
+  outcome,
+  value,
+});
+
 function nodeRecord(process: ProcessView, { nodeId, status, deadline, reduction }: NodeResult) {
   return {
     node_id: nodeId,
     status,
     deadline: instant(deadline),
     assignment_ids: process.assignments.filter((a) => a.nodeId === nodeId).map(({ id }) => id),
-    reduction: reduction
-      ? {
-          op: reduction.op,
-          config_hash: reduction.configHash,
-          inputs: reduction.inputs,
-          outcome: reduction.outcome,
-          value: reduction.value,
-        }
-      : null,
+    reduction: reduction ? reductionRecord(reduction) : null,
   };
 }
 

@@ -1,0 +1,36 @@
+import { createReadStream } from "node:fs";
+import { getSystemErrorMap } from "node:util";
+import { Failure } from "./failure.js";
+
+const MAX_MEBIBYTES = 16;
+
+export const nameOf = (file: string): string => (file === "-" ? "<stdin>" : file);
+
+/** The UTF-8 text of a file, or of standard input for `-`, without its byte order mark. */
+export async function readText(file: string): Promise<string> {
+  const bytes = await readBytes(file);
+  try {
+    const text = new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+    // UTF-16 with no mark decodes, with a NUL beside each letter.
+    if (!text.includes("\0")) return text;
+  } catch {}
+  throw new Failure(`${nameOf(file)}: This is not UTF-8 text. Save it as UTF-8.`);
+}
+
+async function readBytes(file: string): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  try {
+    for await (const chunk of file === "-" ? process.stdin : createReadStream(file)) {
+      size += chunk.length;
+      if (size > MAX_MEBIBYTES * 2 ** 20) break;
+      chunks.push(chunk);
+    }
+  } catch (error) {
+    const [, cause] = getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0) ?? [];
+    if (!cause) throw error;
+    throw new Failure(`${nameOf(file)}: Cannot read it: ${cause}.`);
+  }
+  if (size <= MAX_MEBIBYTES * 2 ** 20) return Buffer.concat(chunks);
+  throw new Failure(`${nameOf(file)}: This is larger than the limit of ${MAX_MEBIBYTES} MiB.`);
+}

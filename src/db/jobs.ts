@@ -1,3 +1,4 @@
+import type { ModelTable } from "../engine/language/models.js";
 import { Refusal } from "../engine/refusal.js";
 import type { Seat } from "../engine/seats.js";
 import type { Clock } from "./clock.js";
@@ -23,7 +24,7 @@ export type JobOutcome<Result> = { result: Result } | { refusal: Refusal };
 /** Locks, loads, runs each job in turn, and writes once. The caller appends the events and commits. */
 export async function runJobs<Result>(
   query: Query,
-  { protocols, clock }: { protocols: ProtocolCache; clock: Clock },
+  { protocols, clock, models }: { protocols: ProtocolCache; clock: Clock; models: ModelTable },
   jobs: Job<Result>[],
 ): Promise<{ outcomes: JobOutcome<Result>[]; events: LogEvent[] }> {
   const searches = jobs.flatMap((job) => job.search ?? []);
@@ -31,7 +32,7 @@ export async function runJobs<Result>(
   const found = await findSeats(query, searches, searches.length + spare);
   const processIds = found.flat().map((seat) => seat.processId);
 
-  const workspace = await lockAndLoad(query, protocols, clock, [...jobs, { processIds }]);
+  const workspace = await lockAndLoad(query, protocols, clock, models, [...jobs, { processIds }]);
   const outcomes = jobs.map((job) => attempt(job, workspace, (job.search && found.shift()) ?? []));
   await save(query, workspace);
   return { outcomes, events: workspace.events };

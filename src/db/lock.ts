@@ -1,4 +1,5 @@
 /** Locks rows in one order (users, subjects, processes; each by id), then reads them. */
+import type { ModelTable } from "../engine/language/models.js";
 import { POOLS_OF_USER } from "./accounts.js";
 import type { Clock } from "./clock.js";
 import { FACTS_OF_SUBJECT, fromProcessRow, type ProcessRow, processRows } from "./process-rows.js";
@@ -62,6 +63,7 @@ export async function lockAndLoad(
   query: Query,
   protocols: ProtocolCache,
   clock: Clock,
+  models: ModelTable,
   locks: Locks[],
 ): Promise<Workspace> {
   const all = (kind: keyof Locks) => [...new Set(locks.flatMap((lock) => lock[kind] ?? []))];
@@ -79,7 +81,7 @@ export async function lockAndLoad(
     query,
     processes.map((row) => row.protocolId),
   );
-  return new Workspace(now, {
+  return new Workspace(now, models, {
     subjects,
     reviewers: reviewers.map((row) => ({ ...row, liveClaimIds: new Set(row.liveClaimIds) })),
     processes: processes.map((row) => ({

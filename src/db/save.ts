@@ -20,7 +20,7 @@ const SAVE = statement<{ saved: number }>(
      RETURNING 1
    ), assignments AS (
      ${insertInto("ReviewAssignment", "$2")} ON CONFLICT (id)
-     ${overwrite("status", "judgment", "assistance", "declineReason", "expiryCause", "settledAt")}
+     ${overwrite("status", "usage", "judgment", "assistance", "declineReason", "expiryCause", "settledAt")}
    ), seats AS (
      ${insertInto("Seat", "$3")} ON CONFLICT (id, pool)
      ${overwrite("open", "rank", "barredPools", "details")}

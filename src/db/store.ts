@@ -1,3 +1,4 @@
+import { DEFAULT_MODELS, type ModelTable } from "../engine/language/models.js";
 import { batcher, type Call } from "./batcher.js";
 import type { Clock } from "./clock.js";
 import type { Database } from "./database.js";
@@ -35,6 +36,7 @@ export class Store {
     private readonly database: Database,
     private readonly feed: Feed,
     readonly clock: Clock,
+    readonly models: ModelTable = DEFAULT_MODELS,
   ) {
     this.prisma = database.prisma;
     this.query = queryOn(database.pool);

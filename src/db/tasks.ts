@@ -5,6 +5,9 @@ import { fromTimestamp, one, type Query, statement, toTimestamp } from "./sql.js
 /** A process has finished, and whatever invoked it must go on. Its key is the process's id. */
 export const FOLLOW_UP = "follow_up";
 
+/** A hosted reviewer is to be called. Its key is the pending assignment's id. */
+export const HOSTED_REVIEW = "hosted_review";
+
 export interface NewTask {
   kind: string;
   key: string;

@@ -1,10 +1,12 @@
 import type { Reviewer } from "../engine/eligibility.js";
+import { waitBeforeCall } from "../engine/hosted.js";
+import type { ModelTable } from "../engine/language/models.js";
 import type { Assignment, Process, SubjectFacts } from "../engine/process.js";
 import { type Command, type ProcessSeed, queue, step, type Step } from "../engine/step.js";
 import type { LogEvent } from "./event-log.js";
 import type { IdempotencyKey } from "./generated/prisma/client.js";
 import { newId } from "./ids.js";
-import { FOLLOW_UP, type NewTask } from "./tasks.js";
+import { FOLLOW_UP, HOSTED_REVIEW, type NewTask } from "./tasks.js";
 
 export interface LockedReviewer extends Reviewer {
   liveClaimIds: Set<string>;
@@ -41,6 +43,7 @@ export class Workspace {
 
   constructor(
     readonly now: number,
+    private readonly models: ModelTable,
     locked: Locked,
   ) {
     this.reviewers = new Map(locked.reviewers.map((reviewer) => [reviewer.id, reviewer]));
@@ -96,11 +99,17 @@ export class Workspace {
   }
 
   private apply(before: Process, command: Command): Step {
-    const result = step(before, command, { now: this.now, newAssignmentId: () => newId("ras") });
+    const { now, models } = this;
+    const result = step(before, command, { now, models, newAssignmentId: () => newId("ras") });
     if (result.process === before) return result;
     this.stepped.set(before.id, result.process);
     this.events.push(...result.events);
     for (const assignment of changedAssignments(before, result.process)) this.track(assignment);
+    for (const issued of result.process.assignments.slice(before.assignments.length)) {
+      if (issued.status !== "pending") continue;
+      const runAt = now + waitBeforeCall(result.process, issued);
+      this.enqueue({ kind: HOSTED_REVIEW, key: issued.id, runAt });
+    }
     if (result.process.status === "finished" && before.invokedBy) {
       this.enqueue({ kind: FOLLOW_UP, key: before.id, runAt: this.now });
     }

@@ -1,5 +1,6 @@
 /** Moves a process through its graph: starts, skips, completes and reduces nodes, and finishes. */
 import type { Draft } from "./draft.js";
+import { issueAssignments } from "./hosted.js";
 import {
   dependenciesOf,
   isHumanNode,
@@ -25,6 +26,7 @@ export function advance(draft: Draft): void {
   const { nodes, output } = process.protocol.document;
   // The document may list nodes in any order, so go round until none can move.
   while (nodes.some((node) => move(draft, node)));
+  if (!issueAssignments(draft)) return abandon(draft, "reviewers_unavailable");
   if (process.nodes.some(isUnfinished)) return;
   process.outcome = resultOf(process, output).reduction?.outcome ?? "unresolved";
   finish(draft);

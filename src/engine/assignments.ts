@@ -3,7 +3,7 @@ import type { ReviewNode } from "./language/document.js";
 import { skillUri } from "./materials.js";
 import { type Assignment, type AssignmentContext, completedOn, type Process } from "./process.js";
 
-const isIndependent = (node: ReviewNode): boolean => node.reviewers.independent ?? true;
+export const isIndependent = (node: ReviewNode): boolean => node.reviewers.independent ?? true;
 
 /** What a node's reviewers are given: the subject's materials, and the node's Skills. */
 export function materialUrisOf(subjectUris: string[], node: ReviewNode): string[] {
@@ -35,6 +35,9 @@ export function assign(
     number: process.assignments.length,
     nodeId: node.id,
     reviewerId: null,
+    agent: null,
+    seat: null,
+    usage: null,
     independenceGroup: isIndependent(node) ? id : `${process.id}.${node.id}`,
     context: contextOf(process, node),
     judgment: null,

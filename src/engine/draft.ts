@@ -1,5 +1,6 @@
 import type { EngineEvent, SeatChange } from "./events.js";
 import type { HumanNode } from "./language/document.js";
+import type { ModelTable } from "./language/models.js";
 import type { Assignment, NodeResult, Process } from "./process.js";
 import { offerOf } from "./seats.js";
 
@@ -7,6 +8,8 @@ import { offerOf } from "./seats.js";
 export interface Moment {
   now: number;
   newAssignmentId: () => string;
+  /** The hosted models that can run now. Without it, all that a document names can. */
+  models?: ModelTable;
 }
 
 /**

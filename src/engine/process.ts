@@ -8,6 +8,7 @@ import type {
   ReduceNode,
   SubjectKind,
 } from "./language/document.js";
+import type { Agent } from "./language/models.js";
 
 export interface Protocol {
   id: string;
@@ -97,6 +98,11 @@ export interface Assignment {
   nodeId: string;
   status: AssignmentStatus;
   reviewerId: string | null;
+  /** On an agent node: what runs, with every default resolved. */
+  agent: Agent | null;
+  /** On an agent node: which seat it was issued for, from 0. */
+  seat: number | null;
+  usage: Usage | null;
   independenceGroup: string;
   context: AssignmentContext;
   judgment: Judgment | null;
@@ -127,6 +133,18 @@ export interface Judgment {
   rationale_md: string | null;
   citations: Citation[];
   confidence: number | null;
+}
+
+export interface Tokens {
+  input_tokens: number;
+  output_tokens: number;
+  cache_creation_input_tokens: number;
+  cache_read_input_tokens: number;
+}
+
+/** What a hosted assignment has cost, over all its calls. */
+export interface Usage extends Tokens {
+  calls: number;
 }
 
 export interface Assistance {

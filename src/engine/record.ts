@@ -13,6 +13,7 @@ export function assignmentRecord(assignment: AssignmentView) {
     node_id: assignment.nodeId,
     status: assignment.status,
     reviewer_id: assignment.reviewerId,
+    agent: assignment.agent,
     independence_group: assignment.independenceGroup,
     context: assignment.context,
     response: judgment?.response ?? null,

@@ -5,7 +5,8 @@ import { Draft, type Moment } from "./draft.js";
 import type { Reviewer } from "./eligibility.js";
 import type { EngineEvent, ProcessChange } from "./events.js";
 import { expire } from "./expiry.js";
-import type { Assignment, Process, ProcessTerms } from "./process.js";
+import { countCall, reply, spend } from "./hosted.js";
+import type { Assignment, Process, ProcessTerms, Tokens } from "./process.js";
 import { Refusal, refuse } from "./refusal.js";
 import type { Answer } from "./rubric.js";
 
@@ -16,6 +17,11 @@ export type Command =
   | { type: "respond"; assignmentId: string; answer: Answer }
   | { type: "decline"; assignmentId: string; reason: string | null }
   | { type: "release"; assignmentId: string }
+  /** A hosted reviewer is about to be called. With no calls left for its seat, the process fails. */
+  | { type: "call"; assignmentId: string }
+  /** A call used tokens and brought no reply. */
+  | { type: "spend"; assignmentId: string; usage: Tokens }
+  | { type: "reply"; assignmentId: string; answer: Answer; usage?: Tokens }
   | { type: "recheck"; reviewer: Reviewer }
   | { type: "cancel"; reason: "cancelled" | "subject_withdrawn" };
 
@@ -96,6 +102,14 @@ function apply(draft: Draft, command: Command): Assignment | void {
       return decline(draft, find(command.assignmentId), command.reason);
     case "release":
       return release(draft, find(command.assignmentId));
+    case "call":
+      return (
+        countCall(draft, find(command.assignmentId)) ?? abandon(draft, "reviewers_unavailable")
+      );
+    case "spend":
+      return spend(draft, find(command.assignmentId), command.usage);
+    case "reply":
+      return reply(draft, find(command.assignmentId), command.answer, command.usage);
     case "recheck":
       return recheck(draft, command.reviewer);
     case "cancel":

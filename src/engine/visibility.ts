@@ -136,6 +136,7 @@ function viewAssignment(
     own: false,
     judgment: shown && assignment.judgment ? viewJudgment(assignment.judgment, blinding) : null,
     assistance: shown && unblinded ? assignment.assistance : null,
+    usage: viewer.operator ? assignment.usage : null,
     declineReason: viewer.operator && unblinded ? assignment.declineReason : null,
   };
 }

@@ -81,6 +81,11 @@ export const AssignmentType = builder.objectRef<AssignmentView>("ReviewAssignmen
       nullable: true,
       resolve: (assignment, _, { load }) => optional(assignment.reviewerId, load.user),
     }),
+    agent: t.expose("agent", {
+      type: "JSON",
+      nullable: true,
+      description: "On a hosted node, the provider, model and effective config that ran.",
+    }),
     holdUntil: t.expose("holdUntil", {
       type: "DateTime",
       nullable: true,

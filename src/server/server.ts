@@ -55,7 +55,7 @@ export async function startServer(
     stops.push(() => feed.stop());
     await feed.start();
 
-    const store = new Store(database, feed, clock);
+    const store = new Store(database, feed, clock, settings.models);
     const app: App = { store, feed, clock, log, settings, load: createLoaders(store) };
     const yoga = createGraphQL(app);
     const newOperatorToken = await prepareDatabase(app, settings.operatorToken);

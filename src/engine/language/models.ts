@@ -29,6 +29,26 @@ export const DEFAULT_MODELS: ModelTable = {
   "claude-haiku-4-5": [],
 };
 
+/** A specification with nothing left to a default. Only a model with no effort levels has no effort. */
+export interface Agent extends AgentSpec {
+  config: { effort?: Effort; max_tokens: number };
+}
+
+/** Thinking counts towards it, so it leaves more room than a judgment needs. */
+const DEFAULT_MAX_TOKENS = 16_000;
+const DEFAULT_EFFORTS: Effort[] = ["high", "medium", "low", "xhigh", "max"];
+
+/** The provider's own defaults differ from model to model, so none is relied on. */
+export function resolveSpec(
+  { provider, model, config }: AgentSpec,
+  models = DEFAULT_MODELS,
+): Agent {
+  const levels = Object.hasOwn(models, model) ? models[model] : undefined;
+  const effort = config?.effort ?? DEFAULT_EFFORTS.find((level) => levels?.includes(level));
+  const max_tokens = config?.max_tokens ?? DEFAULT_MAX_TOKENS;
+  return { provider, model, config: effort ? { effort, max_tokens } : { max_tokens } };
+}
+
 /** Why a specification cannot be run exactly as written, if it cannot. */
 export function whyUnsupported(spec: AgentSpec, models: ModelTable): string | undefined {
   return (

@@ -1,0 +1,76 @@
+import { readdirSync, readFileSync } from "node:fs";
+import addFormats from "ajv-formats";
+import { Ajv2020 } from "ajv/dist/2020.js";
+import { printSchema } from "graphql";
+import { expect, test } from "vitest";
+import { schema } from "../../src/resolvers/index.js";
+import { useDeployment } from "../support/deployment.js";
+import { escalation } from "../support/documents.js";
+import { ACCEPT, claim, newCampaign, ok, REJECT, review } from "../support/scenes.js";
+
+const app = useDeployment();
+
+const folder = new URL("../../schemas/", import.meta.url);
+const read = (name: string) => readFileSync(new URL(name, folder), "utf8");
+
+const ajv = addFormats(new Ajv2020({ allowUnionTypes: true }));
+for (const kind of ["review-protocol", "review-process", "review-assignment"]) {
+  ajv.addSchema(JSON.parse(read(`${kind}.schema.json`)), `${kind}.schema.json`);
+}
+const problemsOf = (kind: string, value: unknown) =>
+  ajv.validate(`${kind}.schema.json`, value) ? [] : ajv.errors;
+
+test("schemas/api.graphql is current (print it with npm run schema)", () => {
+  expect(read("api.graphql")).toBe(`${printSchema(schema)}\n`);
+});
+
+const examples = readdirSync(new URL("examples", folder)).filter((name) =>
+  name.startsWith("review-"),
+);
+
+test.each(examples)("%s fits its schema, which is closed", (name) => {
+  const kind = name.split(".")[0]!;
+  const example = JSON.parse(read(`examples/${name}`));
+  expect(problemsOf(kind, example)).toEqual([]);
+  expect(problemsOf(kind, { ...example, extra: 1 })).toMatchObject([
+    { keyword: "additionalProperties" },
+  ]);
+});
+
+test("live records fit the schemas, at every stage and for every viewer", async () => {
+  const document = escalation({
+    "/visibility": { prior_nodes: ["review"], hidden: ["prior_scores"] },
+  });
+  const { reviewers, start } = await newCampaign(app, { document, reviewers: 3 });
+  const [first, second, third] = reviewers;
+  const { id } = await start({
+    artifacts: [{ filename: "a", mediaType: "text/plain", text: "a" }],
+  });
+  async function check(processId = id) {
+    for (const viewer of [app.operator, first, third]) {
+      const { record } = (await viewer.processRecord({ id: processId }))!;
+      expect(problemsOf("review-process", record)).toEqual([]);
+    }
+  }
+
+  await check();
+  await ok(third.declineAssignment({ assignmentId: (await claim(third, id)).id, reason: "Busy." }));
+  await ok(first.releaseAssignment({ assignmentId: (await claim(first, id)).id }));
+  const { resourceUri } = (await claim(first, id)).bundle!.materials[0]!;
+  await check();
+  const completed = await review(first, id, {
+    ...ACCEPT,
+    confidence: 1,
+    citations: [{ resourceUri, quote: "a" }],
+    assistance: { provider: "local", model: "small", config: { seed: 1 } },
+  });
+  await review(second, id, REJECT);
+  await check();
+  await review(third, id, ACCEPT, "expert");
+  await check();
+  await check((await ok(app.operator.cancelReview({ processId: (await start()).id }))).process.id);
+
+  const { data } = await first.graphql(`{ reviewAssignment(id: "${completed.id}") { record } }`);
+  expect(data.reviewAssignment.record).toMatchObject({ response: ACCEPT.response, confidence: 1 });
+  expect(problemsOf("review-assignment", data.reviewAssignment.record)).toEqual([]);
+});

@@ -1,0 +1,39 @@
+/** Runs a command line, and turns however it ends into a message and an exit code. */
+import { type Command, CommanderError } from "commander";
+import { Refusal } from "../engine/refusal.js";
+import { EXIT, Failure, systemCode, UsageError } from "./errors.js";
+import { note } from "./output.js";
+
+export async function run(program: Command): Promise<void> {
+  let json = false;
+  program.hook("preAction", (_program, command) => {
+    json = command.opts().json === true;
+  });
+  // The reader has gone, as `head` does. What was printed is not the whole result.
+  process.stdout.on("error", (error) => {
+    if (systemCode(error) !== "EPIPE") note(error.message);
+    process.exit(EXIT.failed);
+  });
+  try {
+    await program.parseAsync();
+  } catch (error) {
+    if (error instanceof CommanderError) {
+      process.exitCode = error.exitCode === 0 ? EXIT.done : EXIT.usage;
+      return;
+    }
+    const { code, message } = failureOf(error);
+    note(message);
+    if (json) console.log(JSON.stringify({ error: { code, message } }));
+    process.exitCode = error instanceof UsageError ? EXIT.usage : EXIT.failed;
+  }
+}
+
+/** Anything else is a fault of ours, and keeps its stack trace. */
+function failureOf(error: unknown): Failure {
+  if (error instanceof Failure) return error;
+  if (error instanceof Refusal) return new Failure(error.message, error.errors[0]?.code);
+  if (error instanceof Error && "syscall" in error) {
+    return new Failure(error.message, systemCode(error));
+  }
+  throw error;
+}

@@ -14,7 +14,15 @@ export interface TaskEvent {
   kind: string;
 }
 
-export type LogEvent = EngineEvent | AccessEvent | TaskEvent;
+/** A verification run has finished. */
+export interface RunEvent {
+  type: "run";
+  runId: string;
+  contractId: string;
+  subjectId: string;
+}
+
+export type LogEvent = EngineEvent | RunEvent | AccessEvent | TaskEvent;
 
 export interface LogEntry<Event extends LogEvent = LogEvent> {
   position: number;

@@ -14,7 +14,9 @@ export type IdPrefix =
   | "sub"
   | "tok"
   | "upl"
-  | "usr";
+  | "usr"
+  | "vct"
+  | "vrn";
 
 let last = 0;
 

@@ -35,7 +35,9 @@ export type ProcessStatus = "queued" | "running" | "finished";
 export type InconclusiveReason = "reviewers_unavailable" | "cancelled" | "subject_withdrawn";
 
 /** What is waiting on a process, and goes on when it finishes. */
-export type Invoker = { rlhf_record_id: string };
+export type Invoker =
+  | { rlhf_record_id: string }
+  | { verification_run_id: string; stage_key: string };
 
 /** The terms on which a process was started. */
 export interface ProcessTerms {

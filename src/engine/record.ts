@@ -1,6 +1,7 @@
-/** A process and an assignment as the JSON documents that `schemas/` describes. */
+/** A process, an assignment and a run as the JSON documents that `schemas/` describes. */
 import type { NodeResult, Reduction } from "./process.js";
-import type { AssignmentView, ProcessView } from "./visibility.js";
+import type { StageResult } from "./run.js";
+import type { AssignmentView, ProcessView, RunView } from "./visibility.js";
 
 const instant = (at: number | null | undefined): string | null =>
   at == null ? null : new Date(at).toISOString();
@@ -65,5 +66,42 @@ export function processRecord(process: ProcessView) {
     assignments: process.assignments.map(assignmentRecord),
     created_at: instant(process.createdAt),
     finished_at: instant(process.finishedAt),
+  };
+}
+
+export const stageMechanism = ({ review }: StageResult) =>
+  review && {
+    review: {
+      review_process_id: review.processId,
+      review_protocol_id: review.protocolId,
+      protocol_hash: review.protocolHash,
+    },
+  };
+
+export function runRecord(run: RunView) {
+  return {
+    id: run.id,
+    verifier_contract_id: run.contract.id,
+    contract_stages: run.contract.stages,
+    subject: { kind: "submission", id: run.subjectId },
+    status: run.status,
+    result: run.result,
+    blinded: run.blinded,
+    stage_results: run.stages.map((stage) => ({
+      key: stage.key,
+      kind: stage.kind,
+      status: stage.finishedAt === null ? "running" : "finished",
+      result: stage.result,
+      reason: stage.reason,
+      detail: stage.detail,
+      evidence: stage.evidence,
+      reporter_id: stage.reporterId,
+      mechanism: stageMechanism(stage),
+      deadline: instant(stage.deadline),
+      started_at: instant(stage.startedAt),
+      finished_at: instant(stage.finishedAt),
+    })),
+    created_at: instant(run.createdAt),
+    finished_at: instant(run.finishedAt),
   };
 }

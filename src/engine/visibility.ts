@@ -3,13 +3,16 @@ import { barringClaims, conflictedPools, inAny, isEligible } from "./eligibility
 import type { Hidden, HumanNode, ReviewNode } from "./language/document.js";
 import {
   type Assignment,
+  type Invoker,
   isUnfinished,
   type Judgment,
   type NodeResult,
   type Process,
   type Reduction,
   resultOf,
+  type SubjectFacts,
 } from "./process.js";
+import type { Run, StageResult } from "./run.js";
 import { humanNode, humanNodesOf } from "./seats.js";
 
 export interface Viewer {
@@ -22,7 +25,7 @@ export interface Viewer {
 export const ANONYMOUS: Viewer = { id: null, operator: false, pools: [] };
 
 /** The nodes whose `visibility` binds a viewer. They see only what all of them grant. */
-export type Blinding = { processId: string; node: ReviewNode }[];
+export type Blinding = { processId: string; node: ReviewNode; invokedBy?: Invoker | null }[];
 
 export interface AssignmentView extends Assignment {
   /** The viewer is its reviewer. */
@@ -39,12 +42,13 @@ export interface ProcessView extends Omit<Process, "subject" | "assignments" | "
 const isOwn = (assignment: Assignment, viewer: Viewer): boolean =>
   viewer.id !== null && assignment.reviewerId === viewer.id;
 
+const seesAllAbout = (subject: SubjectFacts, viewer: Viewer): boolean =>
+  viewer.operator || subject.public || subject.submitterId === viewer.id;
+
 export function canSee(process: Process, viewer: Viewer): boolean {
   const { subject } = process;
   return (
-    viewer.operator ||
-    subject.public ||
-    subject.submitterId === viewer.id ||
+    seesAllAbout(subject, viewer) ||
     process.assignments.some((assignment) => isOwn(assignment, viewer)) ||
     humanNodesOf(process.protocol).some((node) => isEligible(viewer, node, subject))
   );
@@ -64,7 +68,7 @@ export const blindingOf = (processes: Process[], viewer: Viewer): Blinding =>
   processes.flatMap((process) =>
     humanNodesOf(process.protocol)
       .filter((node) => isUnfinished(resultOf(process, node.id)) && maySit(process, node, viewer))
-      .map((node) => ({ processId: process.id, node })),
+      .map((node) => ({ processId: process.id, node, invokedBy: process.invokedBy })),
   );
 
 /** Whether the viewer holds a seat on the node, or could still take one. */
@@ -188,4 +192,39 @@ export function viewPriorWork(
     return reduction ? { nodeId: result.nodeId, reduction } : [];
   });
   return { priorReviews, priorReductions };
+}
+
+export interface RunView extends Run {
+  /** The viewer may yet review this subject, so results and evidence are withheld. */
+  blinded: boolean;
+}
+
+/** `processes` are those that the run has started. */
+export const canSeeRun = (subject: SubjectFacts, processes: Process[], viewer: Viewer): boolean =>
+  seesAllAbout(subject, viewer) || processes.some((process) => canSee(process, viewer));
+
+/** The run whose earlier stages a node shows to its reviewers, if there is one. */
+export const evidenceSource = ({ node, invokedBy }: Omit<Blinding[number], "processId">) =>
+  node.visibility?.stage_evidence && invokedBy && "stage_key" in invokedBy ? invokedBy : undefined;
+
+/** The stages that a node grants. They had finished when its process began, so they are frozen. */
+export function grantedStages(run: Run, bound: Omit<Blinding[number], "processId">): StageResult[] {
+  const source = evidenceSource(bound);
+  if (source?.verification_run_id !== run.id) return [];
+  const own = run.contract.stages.findIndex(({ key }) => key === source.stage_key);
+  return run.stages.slice(0, own);
+}
+
+export function viewRun(run: Run, blinding: Blinding): RunView {
+  const blinded = blinding.length > 0;
+  const granted = blinding.map((bound) => grantedStages(run, bound));
+  const withheld = { result: null, reason: null, detail: null, evidence: null, reporterId: null };
+  return {
+    ...run,
+    blinded,
+    result: blinded ? null : run.result,
+    stages: run.stages.map((stage) =>
+      granted.every((stages) => stages.includes(stage)) ? stage : { ...stage, ...withheld },
+    ),
+  };
 }

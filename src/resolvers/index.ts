@@ -6,6 +6,7 @@ import "./materials.js";
 import "./people.js";
 import "./processes.js";
 import "./protocols.js";
+import "./runs.js";
 import "./seats.js";
 import "./subjects.js";
 

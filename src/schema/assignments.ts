@@ -56,6 +56,12 @@ const BundleType = builder.objectRef<Bundle>("ReviewBundle").implement({
     }),
     subject: t.expose("subject", { type: BundleSubjectType }),
     materials: t.expose("materials", { type: [MaterialType] }),
+    stageEvidence: t.expose("stageEvidence", {
+      type: "JSON",
+      nullable: true,
+      description:
+        "`[{key, kind, result, evidence}]` for the earlier stages of the verification run, if the node grants them.",
+    }),
     priorReviews: t.expose("priorReviews", { type: [PriorReview] }),
     priorReductions: t.expose("priorReductions", { type: [PriorReduction] }),
   }),

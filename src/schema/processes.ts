@@ -65,6 +65,12 @@ export const ProcessType = builder.objectRef<ProcessView>("ReviewProcess").imple
         "The viewer may yet review this subject, so they see only what that node grants.",
     }),
     distinctReviewers: t.exposeBoolean("distinctReviewers"),
+    invokedBy: t.expose("invokedBy", {
+      type: "JSON",
+      nullable: true,
+      description:
+        "What is waiting on it: `{verification_run_id, stage_key}` or `{rlhf_record_id}`.",
+    }),
     protocol: t.field({
       type: ProtocolType,
       resolve: (process, _, { load }) => present(load.protocol(process.protocol.id)),

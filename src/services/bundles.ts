@@ -2,9 +2,12 @@
 import type { Material } from "../db/generated/prisma/client.js";
 import type { AssistancePolicy, ReviewNode, Rubric } from "../engine/language/document.js";
 import type { Assignment, Process } from "../engine/process.js";
+import type { StageResult } from "../engine/run.js";
 import { humanNode } from "../engine/seats.js";
 import {
   type AssignmentView,
+  evidenceSource,
+  grantedStages,
   grantsMaterials,
   type PriorWork,
   viewPriorWork,
@@ -19,6 +22,20 @@ export interface Bundle extends PriorWork {
   assistance: AssistancePolicy | null;
   subject: SubjectView;
   materials: Material[];
+  /** The earlier stages of the verification run. Null unless the node grants them. */
+  stageEvidence: Pick<StageResult, "key" | "kind" | "result" | "evidence">[] | null;
+}
+
+async function stageEvidenceOf(load: App["load"], { invokedBy }: Process, node: ReviewNode) {
+  const source = evidenceSource({ node, invokedBy });
+  if (!source) return null;
+  const run = await present(load.run(source.verification_run_id));
+  return grantedStages(run, { node, invokedBy }).map(({ key, kind, result, evidence }) => ({
+    key,
+    kind,
+    result,
+    evidence,
+  }));
 }
 
 export async function bundleOf(
@@ -27,15 +44,17 @@ export async function bundleOf(
   assignment: Assignment,
   node: ReviewNode,
 ): Promise<Bundle> {
-  const [subject, materials] = await Promise.all([
+  const [subject, materials, stageEvidence] = await Promise.all([
     present(load.subject(process.subject.id)),
     Promise.all(assignment.context.material_uris.map((uri) => present(load.materialByUri(uri)))),
+    stageEvidenceOf(load, process, node),
   ]);
   return {
     rubric: node.rubric,
     assistance: (node.reviewers.kind === "human" && node.reviewers.assistance) || null,
     subject: viewSubject(subject, [{ processId: process.id, node }]),
     materials,
+    stageEvidence,
     ...viewPriorWork(process, assignment, node),
   };
 }

@@ -3,12 +3,14 @@ import { FOLLOW_UP } from "../db/tasks.js";
 import type { Process } from "../engine/process.js";
 import type { App } from "./context.js";
 import { present } from "./loaders.js";
+import { resumeRun } from "./run-steps.js";
 import type { TaskKind } from "./tasks.js";
 
 /** Each invoker checks, under its own lock, that it is still waiting on this process. */
-async function followUp(_app: App, process: Process): Promise<void> {
+async function followUp(app: App, process: Process): Promise<void> {
   const { invokedBy } = process;
   if (!invokedBy || process.status !== "finished") return;
+  if ("verification_run_id" in invokedBy) await resumeRun(app, invokedBy.verification_run_id);
 }
 
 /** Does the task's work before answering, so that the caller reads what their request led to. */

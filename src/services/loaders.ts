@@ -7,6 +7,7 @@ import {
   readProcesses,
   UNFINISHED_BY_SUBJECT,
 } from "../db/read-processes.js";
+import { readRuns, RUNNING_BY_SUBJECT, RUNS_BY_ID } from "../db/runs.js";
 import type { Store } from "../db/store.js";
 
 export type Loaders = ReturnType<typeof createLoaders>;
@@ -31,6 +32,12 @@ export function createLoaders({ prisma, query, protocols }: Store) {
     problemRevision: rows((args) => prisma.problemRevision.findMany(args)),
     subject: rows((args) => prisma.subject.findMany(args)),
     protocol: rows((args) => prisma.reviewProtocol.findMany(args)),
+
+    contract: rows((args) => prisma.verifierContract.findMany(args)),
+    run: loader(async (ids) => byId(await readRuns(query, RUNS_BY_ID, ids))),
+    runningRunsOfSubject: loader(async (ids) =>
+      groupBy(await readRuns(query, RUNNING_BY_SUBJECT, ids), ({ subjectId }) => subjectId),
+    ),
 
     campaignBySlug: loader(async (slugs) => {
       const found = await prisma.campaign.findMany({ where: { slug: { in: slugs } } });

@@ -79,8 +79,11 @@ const lookUp = ({ store }: App, idOrSlug: string) =>
       : { slug: idOrSlug, namedBy: { isNot: null } },
   });
 
-export const findProtocol = (app: App, idOrSlug: string): Promise<ReviewProtocol> =>
-  found(lookUp(app, idOrSlug), "protocol", idOrSlug, "/protocol");
+export const findProtocol = (
+  app: App,
+  idOrSlug: string,
+  path = "/protocol",
+): Promise<ReviewProtocol> => found(lookUp(app, idOrSlug), "protocol", idOrSlug, path);
 
 export async function protocolById({ store }: App, id: string): Promise<Protocol> {
   return (await store.protocols.load(store.query, [id]))(id);

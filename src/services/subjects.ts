@@ -28,6 +28,7 @@ import {
 import { present } from "./loaders.js";
 import { pageInput, pageOfViews } from "./pages.js";
 import { idempotently } from "./repeats.js";
+import { endRunsOf } from "./run-steps.js";
 import { useCase } from "./use-case.js";
 import { showSubject } from "./views.js";
 
@@ -148,7 +149,7 @@ export async function attachArtifacts(
 const ownedBy = ({ caller }: SignedInContext) =>
   caller.operator ? {} : { submitterId: caller.id };
 
-/** Waits for any review that is starting on the subject. */
+/** Waits for any review or run that is starting on the subject. */
 async function lockSubject(
   context: SignedInContext,
   { prisma }: Transaction,
@@ -170,12 +171,11 @@ export const updateSubject = useCase(
   async (context, { subjectId: id, ...data }) => {
     const subject = await context.store.transaction(async (tx) => {
       await lockSubject(context, tx, id);
-      if (
-        await tx.prisma.reviewProcess.findFirst({ where: { subjectId: id }, select: { id: true } })
-      ) {
+      const started = [{ processes: { some: {} } }, { runs: { some: {} } }];
+      if (await tx.prisma.subject.count({ where: { id, OR: started } })) {
         refuse(
           "ALREADY_SETTLED",
-          "A review has started, so the subject is frozen. Withdraw it and submit another.",
+          "A review or a verification run has started, so the subject is frozen. Withdraw it and submit another.",
         );
       }
       return tx.prisma.subject.update({ where: { id }, data });
@@ -192,6 +192,7 @@ export const withdrawSubject = useCase(
       const locked = await lockSubject(context, tx, subjectId);
       if (locked.withdrawnAt) return locked;
       const withdrawnAt = currentTime(context);
+      await endRunsOf(context, tx, subjectId);
       await withdrawSubjects(tx, [subjectId], withdrawnAt);
       return { ...locked, withdrawnAt };
     });

@@ -1,6 +1,8 @@
 /** Loads what the engine's visibility function needs, and applies it for the caller. */
 import type { Subject } from "../db/generated/prisma/client.js";
 import type { Process } from "../engine/process.js";
+import { reviewsToCome } from "../engine/run.js";
+import { queue } from "../engine/step.js";
 import {
   type AssignmentView,
   type Blinded,
@@ -17,10 +19,34 @@ import { upToDate } from "./timers.js";
 
 export type SubjectView = Blinded<Subject>;
 
-async function blindingFor({ caller, load }: Context, subjectId: string): Promise<Blinding> {
+/** The reviews that a subject's runs have yet to start. They blind as if they were waiting. */
+async function processesToCome({ load, store }: Context, subjectId: string): Promise<Process[]> {
+  const runs = (await load.runningRunsOfSubject(subjectId)) ?? [];
+  const coming = runs.flatMap((run) => reviewsToCome(run).map((stage) => ({ run, stage })));
+  const protocolIds = coming.map(({ stage }) => stage.review_protocol_id);
+  const protocolOf = await store.protocols.load(store.query, protocolIds);
+  return coming.map(({ run, stage }) =>
+    queue(
+      {
+        id: `${run.id}/${stage.key}`,
+        protocol: protocolOf(stage.review_protocol_id),
+        subject: run.subject,
+        materialUris: [],
+        invokedBy: { verification_run_id: run.id, stage_key: stage.key },
+      },
+      run.createdAt,
+    ),
+  );
+}
+
+export async function blindingFor(context: Context, subjectId: string): Promise<Blinding> {
+  const { caller, load } = context;
   // The first-party account can never sit, which saves most operator scripts a query.
   if (caller.operator && caller.pools.length === 0) return [];
-  return blindingOf((await load.unfinishedProcessesOfSubject(subjectId)) ?? [], caller);
+  // In this order, so that a review which starts between the two reads is in one of them.
+  const toCome = await processesToCome(context, subjectId);
+  const unfinished = (await load.unfinishedProcessesOfSubject(subjectId)) ?? [];
+  return blindingOf([...unfinished, ...toCome], caller);
 }
 
 export async function showProcess(

@@ -22,6 +22,9 @@ CREATE TYPE "AssignmentStatus" AS ENUM ('pending', 'accepted', 'completed', 'dec
 -- CreateEnum
 CREATE TYPE "ExpiryCause" AS ENUM ('lapsed', 'released', 'ineligible', 'process_finished');
 
+-- CreateEnum
+CREATE TYPE "VerificationResult" AS ENUM ('verified', 'refuted', 'inconclusive');
+
 -- CreateTable
 CREATE TABLE "User" (
     "id" TEXT NOT NULL,
@@ -264,6 +267,32 @@ CREATE TABLE "Seat" (
 );
 
 -- CreateTable
+CREATE TABLE "VerifierContract" (
+    "id" TEXT NOT NULL,
+    "slug" TEXT NOT NULL,
+    "contentHash" TEXT NOT NULL,
+    "stages" JSONB NOT NULL,
+    "createdAt" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "VerifierContract_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "VerificationRun" (
+    "id" TEXT NOT NULL,
+    "contractId" TEXT NOT NULL,
+    "subjectId" TEXT NOT NULL,
+    "status" "ProcessStatus" NOT NULL,
+    "result" "VerificationResult",
+    "stages" JSON NOT NULL,
+    "deadline" TIMESTAMPTZ(3),
+    "createdAt" TIMESTAMPTZ(3) NOT NULL,
+    "finishedAt" TIMESTAMPTZ(3),
+
+    CONSTRAINT "VerificationRun_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
 CREATE TABLE "Event" (
     "position" BIGINT NOT NULL,
     "body" JSONB NOT NULL,
@@ -378,6 +407,15 @@ CREATE UNIQUE INDEX "ReviewAssignment_processId_number_key" ON "ReviewAssignment
 CREATE INDEX "Seat_pool_open_dueAt_rank_id_idx" ON "Seat"("pool", "open", "dueAt", "rank", "id");
 
 -- CreateIndex
+CREATE UNIQUE INDEX "VerifierContract_slug_contentHash_key" ON "VerifierContract"("slug", "contentHash");
+
+-- CreateIndex
+CREATE INDEX "VerificationRun_subjectId_idx" ON "VerificationRun"("subjectId");
+
+-- CreateIndex
+CREATE INDEX "VerificationRun_contractId_id_idx" ON "VerificationRun"("contractId", "id");
+
+-- CreateIndex
 CREATE INDEX "Task_kind_runAt_idx" ON "Task"("kind", "runAt");
 
 -- AddForeignKey
@@ -439,3 +477,9 @@ ALTER TABLE "ReviewAssignment" ADD CONSTRAINT "ReviewAssignment_processId_fkey" 
 
 -- AddForeignKey
 ALTER TABLE "ReviewAssignment" ADD CONSTRAINT "ReviewAssignment_reviewerId_fkey" FOREIGN KEY ("reviewerId") REFERENCES "User"("id") ON DELETE SET NULL ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "VerificationRun" ADD CONSTRAINT "VerificationRun_contractId_fkey" FOREIGN KEY ("contractId") REFERENCES "VerifierContract"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "VerificationRun" ADD CONSTRAINT "VerificationRun_subjectId_fkey" FOREIGN KEY ("subjectId") REFERENCES "Subject"("id") ON DELETE RESTRICT ON UPDATE CASCADE;

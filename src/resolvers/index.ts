@@ -2,6 +2,7 @@ import { builder } from "../schema/builder.js";
 import { cursorAt } from "../services/follow.js";
 import "./assignments.js";
 import "./campaigns.js";
+import "./hosted.js";
 import "./materials.js";
 import "./people.js";
 import "./processes.js";

@@ -1,9 +1,11 @@
 import { assignmentRecord } from "../engine/record.js";
 import type { AssignmentView, PriorWork } from "../engine/visibility.js";
 import { type Bundle, showBundle } from "../services/bundles.js";
+import { showWait } from "../services/hosted/status.js";
 import { present } from "../services/loaders.js";
 import { builder } from "./builder.js";
 import { connectionOf, enumOf, optional, payloadOf } from "./common.js";
+import { UsageType, WaitType } from "./hosted.js";
 import { JudgmentType, ReductionType } from "./judgments.js";
 import { MaterialType } from "./materials.js";
 import { UserType } from "./people.js";
@@ -91,6 +93,17 @@ export const AssignmentType = builder.objectRef<AssignmentView>("ReviewAssignmen
       type: "JSON",
       nullable: true,
       description: "On a hosted node, the provider, model and effective config that ran.",
+    }),
+    usage: t.expose("usage", {
+      type: UsageType,
+      nullable: true,
+      description: "For operators, once a hosted assignment has made a call.",
+    }),
+    waiting: t.field({
+      type: WaitType,
+      nullable: true,
+      description: "For operators: why a hosted assignment is still pending.",
+      resolve: (assignment, _, context) => showWait(context, assignment),
     }),
     holdUntil: t.expose("holdUntil", {
       type: "DateTime",

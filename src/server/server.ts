@@ -7,6 +7,7 @@ import { Store } from "../db/store.js";
 import type { App } from "../services/context.js";
 import { prepareDatabase } from "../services/first-start.js";
 import { createLoaders } from "../services/loaders.js";
+import { anthropic } from "../workers/hosted/anthropic.js";
 import { startWorkers } from "../workers/index.js";
 import { serveWebSockets } from "./graphql/websocket.js";
 import { createGraphQL } from "./graphql/yoga.js";
@@ -56,7 +57,8 @@ export async function startServer(
     await feed.start();
 
     const store = new Store(database, feed, clock, settings.models);
-    const app: App = { store, feed, clock, log, settings, load: createLoaders(store) };
+    const provider = anthropic(settings);
+    const app: App = { provider, store, feed, clock, log, settings, load: createLoaders(store) };
     const yoga = createGraphQL(app);
     const newOperatorToken = await prepareDatabase(app, settings.operatorToken);
     for (const worker of startWorkers(app)) stops.push(() => worker.stop());

@@ -45,6 +45,13 @@ const environment = z.object({
     z.record(z.string(), z.array(z.enum(EFFORTS))),
     '{"model-id": ["low", "high"]}',
   ).optional(),
+  ANTHROPIC_API_KEY: z
+    .string()
+    .regex(/^[!-~]+$/, "must be ASCII characters, with no spaces")
+    .optional(),
+  ANTHROPIC_BASE_URL: z.url({ protocol: /^https?$/, error: "must be an HTTP(S) URL" }).optional(),
+  EMPANEL_HOSTED_CONCURRENCY: whole(1, 256).default(4),
+  EMPANEL_HOSTED_TEXT_BYTES: whole(1, 16 * MIB).default(400_000),
   EMPANEL_LOG_LEVEL: z.enum(LOG_LEVELS, `must be one of ${LOG_LEVELS.join(", ")}`).default("info"),
 });
 
@@ -71,6 +78,10 @@ export function readSettings(variables: Record<string, string | undefined>) {
     maxArtifactBytes: env.EMPANEL_MAX_ARTIFACT_BYTES,
     eventRetentionDays: env.EMPANEL_EVENT_RETENTION_DAYS,
     models: { ...DEFAULT_MODELS, ...env.EMPANEL_MODELS },
+    anthropicApiKey: env.ANTHROPIC_API_KEY,
+    anthropicBaseUrl: env.ANTHROPIC_BASE_URL,
+    hostedConcurrency: env.EMPANEL_HOSTED_CONCURRENCY,
+    hostedTextBytes: env.EMPANEL_HOSTED_TEXT_BYTES,
     logLevel: env.EMPANEL_LOG_LEVEL,
   };
 }

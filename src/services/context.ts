@@ -5,6 +5,7 @@ import type { Feed } from "../db/feed.js";
 import type { Store } from "../db/store.js";
 import type { ModelTable } from "../engine/language/models.js";
 import type { Viewer } from "../engine/visibility.js";
+import type { Provider } from "./hosted/provider.js";
 import type { Loaders } from "./loaders.js";
 
 export interface ServiceSettings {
@@ -12,6 +13,8 @@ export interface ServiceSettings {
   maxArtifactBytes: number;
   eventRetentionDays: number;
   models: ModelTable;
+  hostedConcurrency: number;
+  hostedTextBytes: number;
 }
 
 /** What all requests to one instance share. */
@@ -21,6 +24,7 @@ export interface App {
   clock: Clock;
   load: Loaders;
   log: Logger;
+  provider: Provider;
   settings: ServiceSettings;
 }
 

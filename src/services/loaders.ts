@@ -9,6 +9,7 @@ import {
 } from "../db/read-processes.js";
 import { readRuns, RUNNING_BY_SUBJECT, RUNS_BY_ID } from "../db/runs.js";
 import type { Store } from "../db/store.js";
+import { HOSTED_REVIEW } from "../db/tasks.js";
 
 export type Loaders = ReturnType<typeof createLoaders>;
 
@@ -55,6 +56,10 @@ export function createLoaders({ prisma, query, protocols }: Store) {
       return groupBy(found, ({ subjectId }) => subjectId ?? "");
     }),
 
+    hostedTask: loader(async (ids) => {
+      const found = await prisma.task.findMany({ where: { kind: HOSTED_REVIEW, key: { in: ids } } });
+      return new Map(found.map((task) => [task.key, task]));
+    }),
     process: loader(async (ids) => byId(await readProcesses(query, protocols, BY_ID, ids))),
     processOfAssignment: loader(async (ids) => {
       const found = await readProcesses(query, protocols, BY_ASSIGNMENT, ids);

@@ -6,7 +6,9 @@ builder.queryField("hostedUsage", (t) =>
   t.field({
     type: [ModelUsageType],
     description: "For operators: what hosted reviewers have used, in order of model.",
-    args: { since: t.arg({ type: "DateTime", description: "Counts assignments issued from then." }) },
+    args: {
+      since: t.arg({ type: "DateTime", description: "Counts assignments issued from then." }),
+    },
     resolve: (_, args, context) => getHostedUsage(context, args),
   }),
 );

@@ -70,7 +70,7 @@ const BundleType = builder.objectRef<Bundle>("ReviewBundle").implement({
 });
 
 export const AssignmentType = builder.objectRef<AssignmentView>("ReviewAssignment").implement({
-  description: "One claim of one seat, and what came back.",
+  description: "One claim of one seat, or one issuance to a hosted reviewer, and what came back.",
   fields: (t) => ({
     id: t.exposeID("id"),
     processId: t.exposeID("processId"),

@@ -9,7 +9,8 @@ export const WaitType = builder.objectRef<Wait>("HostedWait").implement({
     nextCallAt: t.expose("nextCallAt", {
       type: "DateTime",
       nullable: true,
-      description: "When its back-off ends. While a retry is under way, when that call's lease does.",
+      description:
+        "When its back-off ends. While a retry is under way, when that call's lease does.",
     }),
   }),
 });
@@ -18,12 +19,12 @@ export const UsageType = builder.objectRef<Usage>("HostedUsage").implement({
   description: "Calls made, and the tokens that the provider reported for them.",
   // Totals of tokens outgrow a 32-bit Int.
   fields: (t) => ({
-  calls: t.exposeInt("calls", { description: "Failed ones too." }),
-  inputTokens: t.exposeFloat("input_tokens", { description: "Apart from the cached ones." }),
-  outputTokens: t.exposeFloat("output_tokens", { description: "Thinking counts." }),
-  cacheWriteTokens: t.exposeFloat("cache_creation_input_tokens"),
-  cacheReadTokens: t.exposeFloat("cache_read_input_tokens"),
-}),
+    calls: t.exposeInt("calls", { description: "Failed ones too." }),
+    inputTokens: t.exposeFloat("input_tokens", { description: "Apart from the cached ones." }),
+    outputTokens: t.exposeFloat("output_tokens", { description: "Thinking counts." }),
+    cacheWriteTokens: t.exposeFloat("cache_creation_input_tokens"),
+    cacheReadTokens: t.exposeFloat("cache_read_input_tokens"),
+  }),
 });
 
 export const ModelUsageType = builder.objectRef<ModelUsage>("ModelUsage").implement({

@@ -57,7 +57,9 @@ export function createLoaders({ prisma, query, protocols }: Store) {
     }),
 
     hostedTask: loader(async (ids) => {
-      const found = await prisma.task.findMany({ where: { kind: HOSTED_REVIEW, key: { in: ids } } });
+      const found = await prisma.task.findMany({
+        where: { kind: HOSTED_REVIEW, key: { in: ids } },
+      });
       return new Map(found.map((task) => [task.key, task]));
     }),
     process: loader(async (ids) => byId(await readProcesses(query, protocols, BY_ID, ids))),

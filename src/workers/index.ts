@@ -1,8 +1,8 @@
 import type { App } from "../services/context.js";
 import { sweepUploads } from "../services/files.js";
 import { followUpTasks } from "../services/follow-up.js";
-import { stageTimeoutTasks } from "../services/run-steps.js";
 import { hostedTasks } from "../services/hosted/review.js";
+import { stageTimeoutTasks } from "../services/run-steps.js";
 import { pruneEventLog, stepDueProcesses } from "../services/timers.js";
 import { startTasks } from "./tasks.js";
 import { startWorker, type Worker } from "./worker.js";

@@ -14,7 +14,9 @@ beforeEach(() => {
   api.respond = (call) => judge(call, { verdict: "accept" });
 });
 
-async function callFor(...review: Parameters<typeof startHosted> extends [any, ...infer R] ? R : never) {
+async function callFor(
+  ...review: Parameters<typeof startHosted> extends [any, ...infer R] ? R : never
+) {
   await (await startHosted(app, ...review)).finished();
   return api.calls.at(-1)!;
 }
@@ -45,7 +47,11 @@ test("text, PDFs and images are sent whole", async () => {
   const long = `${"é".repeat(100_000)} The end.`;
   const paper = file("paper.pdf", "application/pdf", pdf());
   const plot = file("plot.jpg", "image/jpeg", png(100));
-  const artifacts = [{ filename: "long.py", mediaType: "application/x-python", text: long }, paper, plot];
+  const artifacts = [
+    { filename: "long.py", mediaType: "application/x-python", text: long },
+    paper,
+    plot,
+  ];
   const call = await callFor(hosted(), { artifacts });
 
   expect(sentAs(call, "long.py").text).toContain(long);
@@ -83,7 +89,7 @@ test("a request stays under the API's size", async () => {
   for (const filename of ["first.pdf", "second.pdf"]) {
     const body = Buffer.alloc(12_500_000, pdf(), "latin1");
     const upload = await submitter.fetch("/api/uploads", { method: "POST", body });
-    const { id: uploadId } = (await upload.json()) as { id: string };
+    const { upload_id: uploadId } = (await upload.json()) as { upload_id: string };
     artifacts.push({ filename, mediaType: "application/pdf", uploadId });
   }
   await follow(app, (await start({ artifacts })).id).finished();
@@ -104,7 +110,8 @@ test("a Skill is not crowded out by artifacts, and a withdrawn file is not sent"
   expect(api.calls[0]!.prompt).toContain(input.skillMd);
   expect(sentAs(api.calls[0]!, "filler.txt").text).toContain("too large");
 
-  const materialId = (await review.read()).subject.artifacts![0]!.id;
+  const subject = await app.operator.getSubject({ id: (await review.read()).subject.id });
+  const materialId = subject!.artifacts!.find(({ filename }) => filename === REPORT.filename)!.id;
   await ok(app.operator.withdrawMaterial({ materialId }));
   app.clock.advance(1000);
   await review.putOffBy(2000);
@@ -142,6 +149,30 @@ test("a later node reads the earlier reviews that it is granted", async () => {
   const { prompt } = await callFor(edit(escalate, { "/nodes/2/reviewers": reviewers }));
   expect(prompt.match(/Hard to tell\./g)).toHaveLength(3);
   expect(prompt).not.toContain("unsure");
+});
+
+test.each([true, false])("stage evidence is sent only if granted (%s)", async (granted) => {
+  const { operator } = app;
+  const document = hosted(1, { "/nodes/0/visibility": { stage_evidence: granted } });
+  const { protocol, submit } = await newCampaign(app, { document });
+  const stages = [
+    { key: "ci", kind: "EXTERNAL" as const },
+    { key: "panel", kind: "REVIEW" as const, protocol },
+  ];
+  const input = { slug: unique("contract"), stages };
+  const contractId = (await ok(operator.publishVerifierContract({ input }))).contract.id;
+  const { run } = await ok(
+    operator.startVerification({ contractId, subjectId: (await submit()).id }),
+  );
+  const evidence = { log: "12 tests passed" };
+  await ok(
+    operator.reportStageResult({ runId: run.id, stageKey: "ci", result: "VERIFIED", evidence }),
+  );
+
+  await eventually(async () =>
+    expect(await operator.verificationRun({ id: run.id })).toMatchObject({ result: "VERIFIED" }),
+  );
+  expect(api.calls[0]!.prompt.includes(evidence.log)).toBe(granted);
 });
 
 test.each([

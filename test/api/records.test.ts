@@ -3,12 +3,16 @@ import addFormats from "ajv-formats";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import { printSchema } from "graphql";
 import { expect, test } from "vitest";
+import { audit } from "../../src/engine/audit.js";
 import { schema } from "../../src/resolvers/index.js";
 import { useDeployment } from "../support/deployment.js";
 import { escalation } from "../support/documents.js";
+import { hosted, startHosted } from "../support/hosted.js";
+import { judge, useMessagesApi } from "../support/messages-api.js";
 import { ACCEPT, claim, newCampaign, ok, REJECT, review } from "../support/scenes.js";
 
-const app = useDeployment();
+const api = await useMessagesApi();
+const app = useDeployment({ env: api.env });
 
 const folder = new URL("../../schemas/", import.meta.url);
 const read = (name: string) => readFileSync(new URL(name, folder), "utf8");
@@ -73,4 +77,18 @@ test("live records fit the schemas, at every stage and for every viewer", async 
   const { data } = await first.graphql(`{ reviewAssignment(id: "${completed.id}") { record } }`);
   expect(data.reviewAssignment.record).toMatchObject({ response: ACCEPT.response, confidence: 1 });
   expect(problemsOf("review-assignment", data.reviewAssignment.record)).toEqual([]);
+});
+
+test("a hosted record fits the schemas and passes the audit, with its invalid replies", async () => {
+  api.respond = (call) => {
+    if (api.calls.length === 1) return { text: "No JSON." };
+    return judge(call, { verdict: "accept" }, api.calls.length === 3 ? { confidence: 80 } : {});
+  };
+  const document = hosted(2, { "/nodes/0/reviewers/independent": false });
+  const { id, finished } = await startHosted(app, document);
+  await finished();
+  const record: any = (await app.operator.processRecord({ id }))!.record;
+  expect(record.assignments.filter(({ status }: any) => status === "invalid")).toHaveLength(2);
+  expect(problemsOf("review-process", record)).toEqual([]);
+  expect(audit(record)).toEqual({ verdict: "confirmed" });
 });

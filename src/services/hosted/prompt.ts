@@ -109,8 +109,9 @@ function partsOf(material: Material, attachment: Attachment): Part[] {
   return [label, attachment.type === "text" ? text(fence(attachment.text)) : attachment];
 }
 
-function priorWorkOf({ priorReviews, priorReductions }: Bundle): Part[] {
+function priorWorkOf({ priorReviews, priorReductions, stageEvidence }: Bundle): Part[] {
   return [
+    ...(stageEvidence ?? []).map((stage) => section("An earlier stage of verification", stage)),
     ...priorReviews.map(({ nodeId, judgment }) =>
       section("An earlier review", { node: nodeId, ...judgment }),
     ),

@@ -29,8 +29,13 @@ export function connect(apiKey: string, baseUrl: string | undefined): Provider["
     // Always streamed, since a large `max_tokens` can outlast an idle connection.
     const stream = client.messages.stream(requestOf(agent, prompt), { signal });
     if (key && !first) {
-      const begun = new Promise((resolve) => stream.once("streamEvent", resolve).once("end", () => resolve(undefined)));
-      firstCalls.set(key, begun.finally(() => firstCalls.delete(key)));
+      const begun = new Promise((resolve) =>
+        stream.once("streamEvent", resolve).once("end", () => resolve(undefined)),
+      );
+      firstCalls.set(
+        key,
+        begun.finally(() => firstCalls.delete(key)),
+      );
     }
     let usage: Anthropic.Usage | undefined;
     stream.on("streamEvent", (_, message) => (usage = message.usage));

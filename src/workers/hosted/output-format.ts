@@ -57,7 +57,8 @@ function choicesIn(schema: Json | undefined): number {
 
 /** Structured output closes every object, so it must name all the properties that it is meant to have. */
 function choicesInObject({ properties, required = [], additionalProperties }: JsonObject): number {
-  if (!isJsonObject(properties) || !Array.isArray(required) || additionalProperties) return Infinity;
+  if (!isJsonObject(properties) || !Array.isArray(required) || additionalProperties)
+    return Infinity;
   const names: Json[] = Object.keys(properties);
   if (names.length === 0 || !required.every((name) => names.includes(name))) return Infinity;
   const optional = names.length - required.length;

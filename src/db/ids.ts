@@ -11,6 +11,7 @@ export type IdPrefix =
   | "rpr"
   | "rpt"
   | "skv"
+  | "smp"
   | "sub"
   | "tok"
   | "upl"

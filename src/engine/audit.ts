@@ -3,6 +3,7 @@ import { canonicalJson, contentHash } from "./hash.js";
 import { pointer } from "./json.js";
 import type { ProtocolDocument, ProtocolNode, ReviewNode } from "./language/document.js";
 import { compileSchema } from "./language/json-schema.js";
+import { inRunningOrder } from "./language/order.js";
 import { validateProtocol } from "./language/validate.js";
 import { counted, show } from "./language/wording.js";
 import { type Process, resultOf } from "./process.js";
@@ -49,8 +50,9 @@ function* mismatches(record: ProcessRecord): Iterable<Mismatch> {
   if (record.blinded) return;
   yield* responseMismatches(record, document);
 
-  const { process, order } = replay(record, document);
-  for (const node of order) yield* nodeMismatches(record, process, node);
+  const process = replay(record, document);
+  // In this order, a cause is named before its consequences.
+  for (const node of inRunningOrder(document)) yield* nodeMismatches(record, process, node);
   yield* endMismatches(record, process);
 }
 

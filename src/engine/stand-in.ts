@@ -1,6 +1,8 @@
 import type { ProtocolDocument } from "./language/document.js";
 import type { ProcessSeed } from "./step.js";
 
+export const MATERIAL_URI = "tfp://artifacts/stand-in";
+
 /** What it takes to run a document that has no real subject behind it. */
 export const standIn = (document: ProtocolDocument): ProcessSeed => ({
   id: "process",
@@ -16,5 +18,5 @@ export const standIn = (document: ProtocolDocument): ProcessSeed => ({
     priority: 0,
     public: false,
   },
-  materialUris: ["material"],
+  materialUris: [MATERIAL_URI],
 });

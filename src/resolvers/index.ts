@@ -1,12 +1,15 @@
 import { builder } from "../schema/builder.js";
 import { cursorAt } from "../services/follow.js";
 import "./assignments.js";
+import "./audits.js";
+import "./authoring.js";
 import "./campaigns.js";
 import "./hosted.js";
 import "./materials.js";
 import "./people.js";
 import "./processes.js";
 import "./protocols.js";
+import "./ranking.js";
 import "./runs.js";
 import "./seats.js";
 import "./subjects.js";

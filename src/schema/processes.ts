@@ -23,7 +23,7 @@ const InconclusiveReason = enumOf("InconclusiveReason", {
   subject_withdrawn: null,
 });
 
-const NodeStatus = enumOf("NodeStatus", {
+export const NodeStatus = enumOf("NodeStatus", {
   waiting: null,
   running: null,
   completed: null,

@@ -69,6 +69,10 @@ export function createLoaders({ prisma, query, protocols }: Store) {
         found.flatMap((process) => process.assignments.map(({ id }) => [id, process])),
       );
     }),
+    auditOfProcess: loader(async (ids) => {
+      const found = await prisma.audit.findMany({ where: { processId: { in: ids } } });
+      return new Map(found.map((audit) => [audit.processId, audit]));
+    }),
     processesOfSubject: processesOfSubject(BY_SUBJECT),
     unfinishedProcessesOfSubject: processesOfSubject(UNFINISHED_BY_SUBJECT),
   };

@@ -17,7 +17,7 @@ import { findProtocol, runnableProtocol } from "./protocols.js";
 import { idempotently } from "./repeats.js";
 import { start } from "./start.js";
 import { useCase } from "./use-case.js";
-import { showProcess } from "./views.js";
+import { blindingFor, showProcess } from "./views.js";
 
 export const MAX_SAMPLE_SIZE = 1000;
 
@@ -47,12 +47,13 @@ export const startAuditSample = useCase("operate", sampleInput, (context, input)
     async create(keyFor) {
       const protocol = await auditProtocol(context, input.protocol);
       const where = await populationOf(context, protocol, input);
+      const visible = learnsOutcomes(context, input) ? await unblinded(context, where) : null;
       return context.store.transaction(async (tx) => {
         const { prisma } = tx;
         // One draw at a time, so that two cannot pick the same review.
         await prisma.$queryRaw`SELECT 1 FROM "ReviewProtocol" WHERE id = ${protocol.id} FOR NO KEY UPDATE`;
         const population = await prisma.reviewProcess.findMany({ where, select: { id: true } });
-        const ids = population.map(({ id }) => id);
+        const ids = population.map(({ id }) => id).filter((id) => visible?.has(id) ?? true);
         const drawn = draw(ids, sizeOf(input, ids.length));
         const { audits, skipped } = await startAudits(tx, protocol, drawn, {
           distinctReviewers: input.distinctReviewers ?? false,
@@ -64,7 +65,7 @@ export const startAuditSample = useCase("operate", sampleInput, (context, input)
           data: {
             id,
             protocolId: protocol.id,
-            populationSize: population.length,
+            populationSize: ids.length,
             size: audits.length,
             skipped,
             createdAt: currentTime(context),
@@ -109,12 +110,23 @@ async function populationOf(
       ...(await findScope(context, input)),
       kind: protocol.document.subject_kind,
       withdrawnAt: null,
-      // Only an unfinished process can blind them to an outcome.
-      processes: learnsOutcomes(context, input) ? { every: { status: "finished" } } : undefined,
     },
     auditOf: { is: null },
     audits: { none: { process: { protocolId: protocol.id, inconclusiveReason: null } } },
   };
+}
+
+/** An outcome that is withheld matches no filter, or the filter would reveal it. */
+async function unblinded(
+  context: Context,
+  where: Prisma.ReviewProcessWhereInput,
+): Promise<Set<string>> {
+  const select = { id: true, subjectId: true };
+  const reviews = await context.store.prisma.reviewProcess.findMany({ where, select });
+  const shown = reviews.map(async ({ id, subjectId }) =>
+    (await blindingFor(context, subjectId)).length === 0 ? id : [],
+  );
+  return new Set((await Promise.all(shown)).flat());
 }
 
 function sizeOf({ size, rate }: SampleInput, populationSize: number): number {

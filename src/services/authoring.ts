@@ -3,6 +3,7 @@ import { z } from "zod";
 import { measurePools, type PoolSize } from "../db/pools.js";
 import { admittedPools } from "../engine/eligibility.js";
 import { type HumanNode, isHumanNode, type ProtocolDocument } from "../engine/language/document.js";
+import { MAX_DOCUMENT_KIB } from "../engine/language/shape.js";
 import * as templates from "../engine/language/templates.js";
 import { counted } from "../engine/language/wording.js";
 import { simulate, type Warning } from "../engine/simulate.js";
@@ -30,7 +31,7 @@ const MAX_RESPONSES = 400;
 export const simulateProtocol = useCase(
   "read",
   z.object({
-    document: json(2048),
+    document: json(MAX_DOCUMENT_KIB),
     responses: z
       .array(z.object({ nodeId: reference, response: json(256) }))
       .max(MAX_RESPONSES)

@@ -4,6 +4,7 @@ import { newId } from "../db/ids.js";
 import type { Transaction } from "../db/store.js";
 import { contentHash } from "../engine/hash.js";
 import type { Json } from "../engine/json.js";
+import { MAX_DOCUMENT_KIB } from "../engine/language/shape.js";
 import { skillIdsOf, validateProtocol } from "../engine/language/validate.js";
 import type { Protocol } from "../engine/process.js";
 import { Refusal, refuse, type UserError } from "../engine/refusal.js";
@@ -13,7 +14,7 @@ import { json, reference, slug, title, whenSet } from "./inputs.js";
 import { pageInput, pageOfRows } from "./pages.js";
 import { useCase } from "./use-case.js";
 
-const document = json(2048);
+const document = json(MAX_DOCUMENT_KIB);
 
 async function usableSkills({ store }: App, ids: string[]): Promise<Set<string>> {
   if (ids.length === 0) return new Set();

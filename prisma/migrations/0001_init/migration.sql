@@ -228,6 +228,27 @@ CREATE TABLE "ReviewProcess" (
 );
 
 -- CreateTable
+CREATE TABLE "AuditSample" (
+    "id" TEXT NOT NULL,
+    "protocolId" TEXT NOT NULL,
+    "populationSize" INTEGER NOT NULL,
+    "size" INTEGER NOT NULL,
+    "skipped" JSONB NOT NULL,
+    "createdAt" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "AuditSample_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Audit" (
+    "processId" TEXT NOT NULL,
+    "originalId" TEXT NOT NULL,
+    "sampleId" TEXT NOT NULL,
+
+    CONSTRAINT "Audit_pkey" PRIMARY KEY ("processId")
+);
+
+-- CreateTable
 CREATE TABLE "ReviewAssignment" (
     "id" TEXT NOT NULL,
     "processId" TEXT NOT NULL,
@@ -398,6 +419,12 @@ CREATE INDEX "ReviewProcess_wakeAt_idx" ON "ReviewProcess"("wakeAt");
 CREATE INDEX "ReviewProcess_subjectId_idx" ON "ReviewProcess"("subjectId");
 
 -- CreateIndex
+CREATE INDEX "Audit_originalId_idx" ON "Audit"("originalId");
+
+-- CreateIndex
+CREATE INDEX "Audit_sampleId_idx" ON "Audit"("sampleId");
+
+-- CreateIndex
 CREATE INDEX "ReviewAssignment_reviewerId_status_id_idx" ON "ReviewAssignment"("reviewerId", "status", "id");
 
 -- CreateIndex
@@ -471,6 +498,15 @@ ALTER TABLE "ReviewProcess" ADD CONSTRAINT "ReviewProcess_protocolId_fkey" FOREI
 
 -- AddForeignKey
 ALTER TABLE "ReviewProcess" ADD CONSTRAINT "ReviewProcess_subjectId_fkey" FOREIGN KEY ("subjectId") REFERENCES "Subject"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Audit" ADD CONSTRAINT "Audit_processId_fkey" FOREIGN KEY ("processId") REFERENCES "ReviewProcess"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Audit" ADD CONSTRAINT "Audit_originalId_fkey" FOREIGN KEY ("originalId") REFERENCES "ReviewProcess"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Audit" ADD CONSTRAINT "Audit_sampleId_fkey" FOREIGN KEY ("sampleId") REFERENCES "AuditSample"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
 
 -- AddForeignKey
 ALTER TABLE "ReviewAssignment" ADD CONSTRAINT "ReviewAssignment_processId_fkey" FOREIGN KEY ("processId") REFERENCES "ReviewProcess"("id") ON DELETE RESTRICT ON UPDATE CASCADE;

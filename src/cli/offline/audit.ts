@@ -3,24 +3,22 @@ import { isJsonObject } from "../../engine/json.js";
 import { shapeProblems } from "../../engine/language/shape-problems.js";
 import { counted, show } from "../../engine/language/wording.js";
 import { type ProcessRecord, recordShape } from "../../engine/record-shape.js";
-import { Failure } from "./failure.js";
+import { EXIT, Failure } from "../errors.js";
+import { type OutputOptions, printResult } from "../output.js";
 import { nameOf, readText } from "./input.js";
 import { cite, type JsonSource, parseJson } from "./json-source.js";
 
-export async function auditFile(file: string, options: { json?: boolean }): Promise<void> {
+export async function auditFile(file: string, options: OutputOptions): Promise<void> {
   const source = parseJson(await readText(file));
   const record = recordIn(nameOf(file), source);
   const result = audit(record);
   const message = sentenceOf(result, record);
   const found = result.verdict === "mismatch" ? source.locate(result) : undefined;
 
-  if (options.json) {
-    const { id: processId, protocol_hash: protocolHash } = record;
-    console.log(JSON.stringify({ ...result, message, ...found, processId, protocolHash }));
-  } else {
-    console.log(found ? cite(nameOf(file), found, message) : message);
-  }
-  if (result.verdict !== "confirmed") process.exitCode = 1;
+  const { id: processId, protocol_hash: protocolHash } = record;
+  const text = found ? cite(nameOf(file), found, message) : message;
+  printResult(options, { ...result, message, ...found, processId, protocolHash }, text);
+  if (result.verdict !== "confirmed") process.exitCode = EXIT.failed;
 }
 
 function recordIn(name: string, { value, problems, locate }: JsonSource): ProcessRecord {

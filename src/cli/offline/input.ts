@@ -1,10 +1,19 @@
 import { createReadStream } from "node:fs";
 import { getSystemErrorMap } from "node:util";
-import { Failure } from "./failure.js";
+import { Failure } from "../errors.js";
 
 const MAX_MEBIBYTES = 16;
 
 export const nameOf = (file: string): string => (file === "-" ? "<stdin>" : file);
+
+export class UnreadableFile extends Failure {
+  constructor(
+    file: string,
+    readonly reason: string,
+  ) {
+    super(`${nameOf(file)}: ${reason}`, "UNREADABLE_FILE");
+  }
+}
 
 /** The UTF-8 text of a file, or of standard input for `-`, without its byte order mark. */
 export async function readText(file: string): Promise<string> {
@@ -14,7 +23,7 @@ export async function readText(file: string): Promise<string> {
     // UTF-16 with no mark decodes, with a NUL beside each letter.
     if (!text.includes("\0")) return text;
   } catch {}
-  throw new Failure(`${nameOf(file)}: This is not UTF-8 text. Save it as UTF-8.`);
+  throw new UnreadableFile(file, "This is not UTF-8 text. Save it as UTF-8.");
 }
 
 async function readBytes(file: string): Promise<Buffer> {
@@ -29,8 +38,8 @@ async function readBytes(file: string): Promise<Buffer> {
   } catch (error) {
     const [, cause] = getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0) ?? [];
     if (!cause) throw error;
-    throw new Failure(`${nameOf(file)}: Cannot read it: ${cause}.`);
+    throw new UnreadableFile(file, `Cannot read it: ${cause}.`);
   }
   if (size <= MAX_MEBIBYTES * 2 ** 20) return Buffer.concat(chunks);
-  throw new Failure(`${nameOf(file)}: This is larger than the limit of ${MAX_MEBIBYTES} MiB.`);
+  throw new UnreadableFile(file, `This is larger than the limit of ${MAX_MEBIBYTES} MiB.`);
 }

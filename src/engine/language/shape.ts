@@ -5,6 +5,7 @@ import { DEFAULT_HOLD_MINUTES } from "./document.js";
 import { mustBe } from "./shape-problems.js";
 
 export const MAX_NODES = 16;
+export const MAX_DOCUMENT_KIB = 2048;
 export const EFFORTS = ["low", "medium", "high", "xhigh", "max"] as const;
 
 const wanted = (what: string) => ({

@@ -1,6 +1,7 @@
 /** The event log. Positions start at 1 and have no gaps, and their order is commit order. */
 import type { EngineEvent } from "../engine/events.js";
 import { one, type Query, statement, toTimestamp } from "./sql.js";
+import { messageOf, WEBHOOK } from "./webhook-messages.js";
 
 /** A user was disabled or lost a token, so their open connections must sign in again. */
 export interface AccessEvent {
@@ -31,30 +32,60 @@ export interface LogEntry<Event extends LogEvent = LogEvent> {
 
 export const EVENT_CHANNEL = "empanel_events";
 
-const APPEND = statement<{ head: string }>(
+const DELIVERIES_QUEUED: TaskEvent = { type: "task", kind: WEBHOOK };
+
+// If any endpoint wants a message, one more event is appended, which wakes those who deliver.
+const APPEND = statement<{ head: string; added: number }>(
   "append_events",
-  `WITH counter AS (
-     UPDATE "EventCounter" SET head = head + $1::int WHERE id = 1 RETURNING head
+  `WITH wanted AS (
+     SELECT n, message || jsonb_build_object('endpointId', e.id) AS delivery, e.id
+     FROM "WebhookEndpoint" e
+     JOIN jsonb_to_recordset($4::jsonb) AS messages (n int, message jsonb)
+       ON message->>'event' = ANY(e.events::text[])
+   ), batch AS (
+     SELECT $1::int + (EXISTS (SELECT FROM wanted))::int AS added
+   ), counter AS (
+     UPDATE "EventCounter" SET head = head + added FROM batch WHERE id = 1 RETURNING head, added
    ), appended AS (
      INSERT INTO "Event" (position, body, "createdAt")
-     SELECT head - $1::int + n, body, $3::timestamptz
+     SELECT head - added + n, body, $3::timestamptz
      FROM counter, jsonb_array_elements($2::jsonb) WITH ORDINALITY AS events (body, n)
+     WHERE n <= added
+   ), queued AS (
+     INSERT INTO "Task" (kind, key, payload, "runAt", attempts)
+     SELECT '${WEBHOOK}', 'msg_' || lpad(to_hex(head - added + n), 12, '0') || substr(id, 5),
+       delivery, $3::timestamptz, 0
+     FROM counter, wanted
    )
-   SELECT head::text, pg_notify('${EVENT_CHANNEL}', head::text)::text FROM counter`,
+   SELECT head::text, added, pg_notify('${EVENT_CHANNEL}', head::text)::text FROM counter`,
 );
 
-/** Must be a transaction's last statement: every other writer waits on it until the commit. */
+/**
+ * Also queues the events' webhooks. Must be a transaction's last statement: every other writer
+ * waits on it until the commit.
+ */
 export async function appendEvents(
   query: Query,
   events: LogEvent[],
   now: number,
 ): Promise<LogEntry[]> {
   if (events.length === 0) return [];
-  const { head } = await one(
-    query(APPEND, events.length, JSON.stringify(events), toTimestamp(now)),
+  const messages = events.flatMap((event, index) => {
+    const message = messageOf(event);
+    return message ? { n: index + 1, message: { ...message, occurredAt: now } } : [];
+  });
+  const offered = [...events, DELIVERIES_QUEUED];
+  const { head, added } = await one(
+    query(
+      APPEND,
+      events.length,
+      JSON.stringify(offered),
+      toTimestamp(now),
+      JSON.stringify(messages),
+    ),
   );
-  const first = Number(head) - events.length + 1;
-  return events.map((event, index) => ({ position: first + index, event }));
+  const first = Number(head) - added + 1;
+  return offered.slice(0, added).map((event, index) => ({ position: first + index, event }));
 }
 
 const READ = statement<{ head: string; entries: LogEntry[] }>(

@@ -17,7 +17,8 @@ export type IdPrefix =
   | "upl"
   | "usr"
   | "vct"
-  | "vrn";
+  | "vrn"
+  | "whe";
 
 let last = 0;
 

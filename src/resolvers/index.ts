@@ -13,6 +13,7 @@ import "./ranking.js";
 import "./runs.js";
 import "./seats.js";
 import "./subjects.js";
+import "./webhooks.js";
 
 builder.queryType({
   description: "Lists are newest first, unless they say otherwise.",

@@ -52,6 +52,13 @@ const environment = z.object({
   ANTHROPIC_BASE_URL: z.url({ protocol: /^https?$/, error: "must be an HTTP(S) URL" }).optional(),
   EMPANEL_HOSTED_CONCURRENCY: whole(1, 256).default(4),
   EMPANEL_HOSTED_TEXT_BYTES: whole(1, 16 * MIB).default(400_000),
+  EMPANEL_WEBHOOK_NETWORKS: z
+    .string()
+    .transform((list) => list.split(",").map((network) => network.trim()))
+    .pipe(
+      z.array(z.union([z.cidrv4(), z.cidrv6()], "must be networks such as 10.1.0.0/16,::1/128")),
+    )
+    .default([]),
   EMPANEL_LOG_LEVEL: z.enum(LOG_LEVELS, `must be one of ${LOG_LEVELS.join(", ")}`).default("info"),
 });
 
@@ -82,6 +89,7 @@ export function readSettings(variables: Record<string, string | undefined>) {
     anthropicBaseUrl: env.ANTHROPIC_BASE_URL,
     hostedConcurrency: env.EMPANEL_HOSTED_CONCURRENCY,
     hostedTextBytes: env.EMPANEL_HOSTED_TEXT_BYTES,
+    webhookNetworks: env.EMPANEL_WEBHOOK_NETWORKS,
     logLevel: env.EMPANEL_LOG_LEVEL,
   };
 }

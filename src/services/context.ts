@@ -15,6 +15,8 @@ export interface ServiceSettings {
   models: ModelTable;
   hostedConcurrency: number;
   hostedTextBytes: number;
+  /** In CIDR form. Webhooks may go there, although the addresses are not public. */
+  webhookNetworks: string[];
 }
 
 /** What all requests to one instance share. */

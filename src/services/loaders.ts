@@ -34,6 +34,7 @@ export function createLoaders({ prisma, query, protocols }: Store) {
     subject: rows((args) => prisma.subject.findMany(args)),
     protocol: rows((args) => prisma.reviewProtocol.findMany(args)),
 
+    webhookEndpoint: rows((args) => prisma.webhookEndpoint.findMany(args)),
     contract: rows((args) => prisma.verifierContract.findMany(args)),
     run: loader(async (ids) => byId(await readRuns(query, RUNS_BY_ID, ids))),
     runningRunsOfSubject: loader(async (ids) =>

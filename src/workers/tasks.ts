@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import type { App } from "../services/context.js";
 import { lease, runTask, type TaskKind } from "../services/tasks.js";
 import { startWorker, type Worker } from "./worker.js";
@@ -6,6 +7,7 @@ import { startWorker, type Worker } from "./worker.js";
 export function startTasks(app: App, kind: TaskKind): Pick<Worker, "stop"> {
   const running = new Map<string, Promise<void>>();
   const stopping = new AbortController();
+  setMaxListeners(0, stopping.signal);
 
   const worker = startWorker(app, kind.kind, 5000, async () => {
     const { tasks, next } = await lease(app, kind, [...running.keys()]);

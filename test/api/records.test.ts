@@ -9,7 +9,7 @@ import { useDeployment } from "../support/deployment.js";
 import { escalation } from "../support/documents.js";
 import { hosted, startHosted } from "../support/hosted.js";
 import { judge, useMessagesApi } from "../support/messages-api.js";
-import { ACCEPT, claim, newCampaign, ok, REJECT, review } from "../support/scenes.js";
+import { ACCEPT, claim, newCampaign, ok, REJECT, review, unique } from "../support/scenes.js";
 
 const api = await useMessagesApi();
 const app = useDeployment({ env: api.env });
@@ -18,7 +18,7 @@ const folder = new URL("../../schemas/", import.meta.url);
 const read = (name: string) => readFileSync(new URL(name, folder), "utf8");
 
 const ajv = addFormats(new Ajv2020({ allowUnionTypes: true }));
-for (const kind of ["review-protocol", "review-process", "review-assignment"]) {
+for (const kind of ["review-protocol", "review-process", "review-assignment", "verification-run"]) {
   ajv.addSchema(JSON.parse(read(`${kind}.schema.json`)), `${kind}.schema.json`);
 }
 const problemsOf = (kind: string, value: unknown) =>
@@ -91,4 +91,38 @@ test("a hosted record fits the schemas and passes the audit, with its invalid re
   expect(record.assignments.filter(({ status }: any) => status === "invalid")).toHaveLength(2);
   expect(problemsOf("review-process", record)).toEqual([]);
   expect(audit(record)).toEqual({ verdict: "confirmed" });
+});
+
+test("a run and its process fit the schemas, blinded or not", async () => {
+  const {
+    protocol,
+    submit,
+    reviewers: [reviewer],
+  } = await newCampaign(app);
+  const { operator } = app;
+  const stages = [
+    { key: "ci", kind: "EXTERNAL" as const },
+    { key: "peer", kind: "REVIEW" as const, protocol },
+  ];
+  const { contract } = await ok(
+    operator.publishVerifierContract({ input: { slug: unique("contract"), stages } }),
+  );
+  const {
+    run: { id },
+  } = await ok(
+    operator.startVerification({ contractId: contract.id, subjectId: (await submit()).id }),
+  );
+  const { run } = await ok(
+    operator.reportStageResult({ runId: id, stageKey: "ci", result: "VERIFIED", evidence: [1] }),
+  );
+  const processId = run.stages[1]!.process!.id;
+
+  const blinded = (await reviewer.runRecord({ id }))!.record;
+  await ok(operator.cancelReview({ processId }));
+  const finished = (await operator.runRecord({ id }))!.record;
+  expect([blinded, finished]).toMatchObject([{ blinded: true }, { result: "inconclusive" }]);
+  for (const record of [blinded, finished])
+    expect(problemsOf("verification-run", record)).toEqual([]);
+  const { record } = (await operator.processRecord({ id: processId }))!;
+  expect(problemsOf("review-process", record)).toEqual([]);
 });

@@ -25,6 +25,9 @@ CREATE TYPE "ExpiryCause" AS ENUM ('lapsed', 'released', 'ineligible', 'process_
 -- CreateEnum
 CREATE TYPE "VerificationResult" AS ENUM ('verified', 'refuted', 'inconclusive');
 
+-- CreateEnum
+CREATE TYPE "WebhookEvent" AS ENUM ('process_finished', 'run_finished', 'record_accepted', 'record_removed');
+
 -- CreateTable
 CREATE TABLE "User" (
     "id" TEXT NOT NULL,
@@ -340,6 +343,20 @@ CREATE TABLE "Task" (
     "lastError" TEXT,
 
     CONSTRAINT "Task_pkey" PRIMARY KEY ("kind","key")
+);
+
+-- CreateTable
+CREATE TABLE "WebhookEndpoint" (
+    "id" TEXT NOT NULL,
+    "url" TEXT NOT NULL,
+    "label" TEXT,
+    "events" "WebhookEvent"[],
+    "secret" TEXT NOT NULL,
+    "oldSecret" TEXT,
+    "oldSecretUntil" TIMESTAMPTZ(3),
+    "createdAt" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "WebhookEndpoint_pkey" PRIMARY KEY ("id")
 );
 
 -- CreateTable

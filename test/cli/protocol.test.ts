@@ -59,7 +59,7 @@ describe("protocol check", () => {
     ["a no-break space", "[\u00A01]", "1:2", "Not valid JSON"],
     ["a second value", "{}\n{}", "2:1", "Nothing may follow"],
     ["a NUL", '{"a": ["\\u0000"]}', "1:8", "NUL"],
-    ["endless nesting", "[".repeat(100_000), "1:66", "64 levels"],
+    ["endless nesting", "[".repeat(100_000), "1:65", "64 levels"],
   ])("places %s", (_, text, place, part) => {
     const { value, problems } = parseJson(text);
     expect(value).toBeUndefined();

@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { createReadStream } from "node:fs";
 import { getSystemErrorMap } from "node:util";
 import { Failure } from "../errors.js";
@@ -18,12 +19,12 @@ export class UnreadableFile extends Failure {
 /** The UTF-8 text of a file, or of standard input for `-`, without its byte order mark. */
 export async function readText(file: string): Promise<string> {
   const bytes = await readBytes(file);
-  try {
-    const text = new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-    // UTF-16 with no mark decodes, with a NUL beside each letter.
-    if (!text.includes("\0")) return text;
-  } catch {}
-  throw new UnreadableFile(file, "This is not UTF-8 text. Save it as UTF-8.");
+  if (!isUtf8(bytes)) throw new UnreadableFile(file, "This is not UTF-8 text. Save it as UTF-8.");
+  // UTF-16 with no mark passes for UTF-8, with a NUL beside each letter.
+  if (bytes.includes(0)) {
+    throw new UnreadableFile(file, "This has a NUL byte, as UTF-16 would. Save it as UTF-8 text.");
+  }
+  return new TextDecoder().decode(bytes);
 }
 
 async function readBytes(file: string): Promise<Buffer> {

@@ -1,5 +1,5 @@
 /** JSON text that remembers where each of its values stands. */
-import { printParseErrorCode, visit } from "jsonc-parser";
+import { type Node, parseTree, printParseErrorCode, visit } from "jsonc-parser";
 import { findUnstorable, MAX_JSON_DEPTH, pointer, type Problem } from "../../engine/json.js";
 import { show } from "../../engine/language/wording.js";
 
@@ -48,14 +48,15 @@ class Unreadable extends Error {
 }
 
 export function parseJson(text: string): JsonSource {
-  const positions = new Map<string, Position>();
+  let tree: Node | undefined;
   const locate = <P extends Problem>(problem: P): Located<P> => {
-    let { path } = problem;
-    while (path && !positions.has(path)) path = path.slice(0, path.lastIndexOf("/"));
-    return { ...problem, ...(positions.get(path) ?? { line: 1, column: 1 }) };
+    const lines = text
+      .slice(0, offsetOf((tree ??= parseTree(text)), problem.path))
+      .split(/\r\n?|\n/);
+    return { ...problem, line: lines.length, column: (lines.at(-1)?.length ?? 0) + 1 };
   };
   try {
-    const problems = scan(text, positions);
+    const problems = scan(text);
     const value: unknown = JSON.parse(text);
     const unstorable = findUnstorable(value);
     if (!unstorable) return { value, problems, locate };
@@ -67,39 +68,47 @@ export function parseJson(text: string): JsonSource {
   }
 }
 
-/** Fills `positions`, where a property stands at its key, and returns the duplicate keys. */
-function scan(text: string, positions: Map<string, Position>): Located[] {
+/** A property stands at its key. Of two with one key, the last counts, as in `JSON.parse`. */
+function offsetOf(root: Node | undefined, path: string): number {
+  let [node, offset] = [root, root?.offset ?? 0];
+  for (const segment of path.split("/").slice(1)) {
+    const isNamed = (property: Node) => pointer([property.children?.[0]?.value]) === `/${segment}`;
+    const child =
+      node?.type === "array" ? node.children?.[Number(segment)] : node?.children?.findLast(isNamed);
+    if (!child) break;
+    [node, offset] = [child.type === "property" ? child.children?.[1] : child, child.offset];
+  }
+  return offset;
+}
+
+/** Throws at a fault of syntax, and returns the duplicate keys. */
+function scan(text: string): Located[] {
   const duplicates: Located[] = [];
-  const keysOfOpenObjects: Map<string, Position>[] = [];
+  /** For each object or array that is open, the line of each key so far. */
+  const open: Map<string, number>[] = [];
   const at = (line: number, column: number) => ({ line: line + 1, column: column + 1 });
 
-  function value(line: number, column: number, path: (string | number)[]): void {
-    if (path.length > MAX_JSON_DEPTH) {
-      const message = `JSON can be nested at most ${MAX_JSON_DEPTH} levels deep.`;
-      throw new Unreadable(message, at(line, column));
-    }
-    if (typeof path.at(-1) !== "string") positions.set(pointer(path), at(line, column));
+  function enter(_offset: number, _length: number, line: number, column: number): void {
+    if (open.push(new Map()) <= MAX_JSON_DEPTH) return;
+    const message = `JSON can be nested at most ${MAX_JSON_DEPTH} levels deep.`;
+    throw new Unreadable(message, at(line, column));
   }
+  const leave = () => void open.pop();
 
   visit(
     text,
     {
-      onLiteralValue: (_value, _offset, _length, line, column, path) => value(line, column, path()),
-      onArrayBegin: (_offset, _length, line, column, path) => value(line, column, path()),
-      onObjectBegin(_offset, _length, line, column, path) {
-        value(line, column, path());
-        keysOfOpenObjects.push(new Map());
-      },
-      onObjectEnd: () => void keysOfOpenObjects.pop(),
+      onArrayBegin: enter,
+      onArrayEnd: leave,
+      onObjectBegin: enter,
+      onObjectEnd: leave,
       onObjectProperty(key, _offset, _length, line, column, parent) {
-        const [path, position] = [pointer([...parent(), key]), at(line, column)];
-        const first = keysOfOpenObjects.at(-1)?.get(key);
-        if (!first) keysOfOpenObjects.at(-1)?.set(key, position);
+        const first = open.at(-1)?.get(key);
+        if (first === undefined) open.at(-1)?.set(key, line + 1);
         else if (duplicates.length < MAX_DUPLICATES) {
-          const message = `The key ${show(key)} is also on line ${first.line}. Keep one of them.`;
-          duplicates.push({ path, message, ...position });
+          const message = `The key ${show(key)} is also on line ${first}. Keep one of them.`;
+          duplicates.push({ path: pointer([...parent(), key]), message, ...at(line, column) });
         }
-        positions.set(path, position);
       },
       onError(code, _offset, _length, line, column) {
         const cause = text.trim()

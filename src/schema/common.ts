@@ -1,16 +1,32 @@
 /** Scalars, and the three shapes that every area uses: enums, payloads and connections. */
 import type { ArgBuilder, ObjectRef, OutputShape, OutputType } from "@pothos/core";
-import { GraphQLError } from "graphql";
+import { GraphQLError, Kind, valueFromASTUntyped, type ValueNode } from "graphql";
 import { z } from "zod";
-import type { Json } from "../engine/json.js";
+import { type Json, MAX_JSON_DEPTH } from "../engine/json.js";
 import { ERROR_CODES, Refusal, type UserError } from "../engine/refusal.js";
 import { DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE, type Page } from "../services/pages.js";
 import { builder, type SchemaTypes } from "./builder.js";
+
+/** A variable that was not sent leaves its key out, or a null in its list, so the value stays JSON. */
+function jsonOfLiteral(
+  node: ValueNode,
+  variables?: Record<string, unknown> | null,
+  depth = 0,
+): unknown {
+  if (depth > MAX_JSON_DEPTH)
+    throw new GraphQLError(`JSON can be nested at most ${MAX_JSON_DEPTH} levels deep.`);
+  const inner = (child: ValueNode) => jsonOfLiteral(child, variables, depth + 1);
+  if (node.kind === Kind.LIST) return node.values.map((item) => inner(item) ?? null);
+  if (node.kind !== Kind.OBJECT) return valueFromASTUntyped(node, variables);
+  const entries = node.fields.map(({ name, value }) => [name.value, inner(value)]);
+  return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
+}
 
 builder.scalarType("JSON", {
   description: "Any JSON value. Keys are in snake_case, as in the documents under `schemas/`.",
   serialize: (value) => value,
   parseValue: (value) => value as NonNullable<Json>,
+  parseLiteral: (node, variables) => jsonOfLiteral(node, variables) as NonNullable<Json>,
 });
 
 const instant = z.iso.datetime({ offset: true });

@@ -1,7 +1,6 @@
 /** Runs operations compiled, within the cost limit, for HTTP and WebSocket alike. */
 import {
   createSourceEventStream,
-  type DocumentNode,
   type ExecutionArgs,
   type ExecutionResult,
   getOperationAST,
@@ -9,26 +8,13 @@ import {
   locatedError,
   type OperationDefinitionNode,
 } from "graphql";
-import { compileQuery, isCompiledQuery } from "graphql-jit";
 import type { Plugin } from "graphql-yoga";
 import { MAX_QUERY_COST } from "../limits.js";
+import { compile, type Run } from "./compile.js";
 import { costOf } from "./cost.js";
-
-type Run = (args: ExecutionArgs) => ExecutionResult | Promise<ExecutionResult>;
 
 // By operation, not by document, which may hold several.
 const compiled = new WeakMap<OperationDefinitionNode, Run>();
-
-function compile(
-  { schema }: ExecutionArgs,
-  document: DocumentNode,
-  operation: OperationDefinitionNode,
-): Run {
-  const query = compileQuery(schema, document, operation.name?.value);
-  if (!isCompiledQuery(query)) return () => query;
-  return ({ rootValue, contextValue, variableValues }) =>
-    query.query(rootValue, contextValue, variableValues);
-}
 
 const refusal = (message: string, code: string): ExecutionResult => ({
   errors: [new GraphQLError(message, { extensions: { code, http: { spec: true, status: 400 } } })],
@@ -46,7 +32,7 @@ function prepare(args: ExecutionArgs): Run | ExecutionResult {
       "LIMIT_EXCEEDED",
     );
   }
-  const run = compiled.get(operation) ?? compile(args, document, operation);
+  const run = compiled.get(operation) ?? compile(args.schema, document, operation);
   compiled.set(operation, run);
   return run;
 }

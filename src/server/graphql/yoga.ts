@@ -2,7 +2,7 @@ import { maxAliasesPlugin } from "@escape.tech/graphql-armor-max-aliases";
 import { maxDepthPlugin } from "@escape.tech/graphql-armor-max-depth";
 import { maxTokensPlugin } from "@escape.tech/graphql-armor-max-tokens";
 import { GraphQLError } from "graphql";
-import { createYoga } from "graphql-yoga";
+import { createYoga, type Plugin } from "graphql-yoga";
 import type { Logger } from "pino";
 import { schema } from "../../resolvers/index.js";
 import type { App } from "../../services/context.js";
@@ -36,6 +36,21 @@ export function maskError(error: unknown, log: Logger): GraphQLError {
   });
 }
 
+/** The parser recurses, and the token limit leaves room for enough brackets to exhaust the stack. */
+const useNestingGuard = (): Plugin => ({
+  onParse({ parseFn, setParseFn }) {
+    setParseFn((source, options) => {
+      try {
+        return parseFn(source, options);
+      } catch (error) {
+        throw error instanceof RangeError
+          ? new GraphQLError("The document is nested too deeply.")
+          : error;
+      }
+    });
+  },
+});
+
 const GRAPHIQL = {
   title: "Empanel",
   subscriptionsProtocol: "SSE",
@@ -50,6 +65,7 @@ export const createGraphQL = (app: App) =>
     context: ({ authorization }) => signIn(app, authorization),
     plugins: [
       maxTokensPlugin({ n: MAX_QUERY_TOKENS }),
+      useNestingGuard(),
       maxDepthPlugin({ n: MAX_QUERY_DEPTH, flattenFragments: true }),
       maxAliasesPlugin({ n: MAX_ALIASES }),
       useBodyLimit(),

@@ -1,5 +1,6 @@
+import { revisionsOf } from "../services/problems.js";
 import { builder } from "./builder.js";
-import { connectionOf, payloadOf } from "./common.js";
+import { connectionOf, pageArgs, payloadOf } from "./common.js";
 import { ReferenceInputInput } from "./materials.js";
 
 export const CampaignType = builder.prismaObject("Campaign", {
@@ -30,12 +31,6 @@ export const ProblemType = builder.prismaObject("Problem", {
     }),
     retired: t.boolean({ resolve: (problem) => problem.retiredAt !== null }),
     campaign: t.relation("campaign"),
-    revisions: t.relatedConnection(
-      "revisions",
-      { cursor: "id", description: "Newest first.", query: { orderBy: { number: "desc" } } },
-      { name: "ProblemRevisionConnection" },
-      { name: "ProblemRevisionEdge" },
-    ),
     createdAt: t.expose("createdAt", { type: "DateTime" }),
   }),
 });
@@ -50,6 +45,16 @@ export const ProblemRevisionType = builder.prismaObject("ProblemRevision", {
     createdAt: t.expose("createdAt", { type: "DateTime" }),
   }),
 });
+
+const ProblemRevisionConnection = connectionOf("ProblemRevision", ProblemRevisionType);
+builder.objectField(ProblemType, "revisions", (t) =>
+  t.field({
+    type: ProblemRevisionConnection,
+    description: "Newest first.",
+    args: pageArgs(t.arg),
+    resolve: (problem, page, context) => revisionsOf(context, problem.id, page),
+  }),
+);
 
 export const CampaignConnection = connectionOf("Campaign", CampaignType);
 export const ProblemConnection = connectionOf("Problem", ProblemType);

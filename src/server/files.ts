@@ -7,6 +7,10 @@ import { declaredSize, piecesOf } from "./body.js";
 import { sendJson } from "./respond.js";
 import type { Route } from "./route.js";
 
+/** After a Content-Length, Node refuses this header unless it is ASCII. `filename*` has the real name. */
+const attachment = (filename: string): string =>
+  contentDisposition(filename, { fallback: filename.replaceAll(/[^ -~]/gu, "_") });
+
 export const fileRoutes: Route[] = [
   {
     method: "POST",
@@ -31,7 +35,7 @@ export const fileRoutes: Route[] = [
         etag: `"${material.contentHash}"`,
         "cache-control": "private, no-store",
         // Anyone's file, so a browser must never run it on this origin.
-        "content-disposition": contentDisposition(material.filename),
+        "content-disposition": attachment(material.filename),
         "content-security-policy": "sandbox; default-src 'none'",
         "x-content-type-options": "nosniff",
       });

@@ -1,4 +1,4 @@
-import type { RequestListener, ServerResponse } from "node:http";
+import type { IncomingMessage, RequestListener, ServerResponse } from "node:http";
 import createRouter from "find-my-way";
 import type { App } from "../services/context.js";
 import { signIn } from "../services/sign-in.js";
@@ -40,19 +40,29 @@ export function createRequestListener(app: App, yoga: Yoga): RequestListener {
   );
 
   for (const route of fileRoutes) {
-    router.on(route.method, route.path, (request, response, params, _store, query) => {
-      signIn(app, request.headers.authorization)
-        .then((context) => route.handle({ context, request, response, params, query }))
-        .catch((error: unknown) => fail(response, error));
-    });
+    router.on(
+      route.method,
+      route.path,
+      (request, response, params, _store, query) => {
+        signIn(app, request.headers.authorization)
+          .then((context) => route.handle({ context, request, response, params, query }))
+          .catch((error: unknown) => fail(response, error));
+      },
+      route,
+    );
+  }
+
+  /** The route and not the address, whose parameters and query string can hold anything. */
+  function routeOf({ method, url = "" }: IncomingMessage): string | undefined {
+    const found = router.find(method as "GET", url);
+    if (!found) return undefined;
+    return Object.keys(found.params).length > 0 ? found.store?.path : url.split(/[?#]/)[0];
   }
 
   return (request, response) => {
     if (app.log.isLevelEnabled("debug")) {
       const began = performance.now();
-      // The route and not the address, whose query string can hold anything.
-      const route =
-        router.find(request.method as "GET", request.url ?? "") && request.url?.split("?")[0];
+      const route = routeOf(request);
       response.once("close", () => {
         const ms = Math.round(performance.now() - began);
         app.log.debug(

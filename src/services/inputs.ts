@@ -21,11 +21,13 @@ export const slug = z
     "use 1 to 100 letters, digits, dots, dashes or underscores, starting with a letter or digit",
   );
 
+export const priority = z.int().min(-1_000_000).max(1_000_000);
+
 export const idempotencyKey = line(200).nullish();
 
 export const json = (maxKib: number) =>
   z.custom<Json>(
-    (value) => value !== undefined && JSON.stringify(value).length <= maxKib * KIB,
+    (value) => value !== undefined && Buffer.byteLength(JSON.stringify(value)) <= maxKib * KIB,
     `give a JSON value of at most ${maxKib} KiB`,
   );
 

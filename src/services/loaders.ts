@@ -49,6 +49,14 @@ export function createLoaders({ prisma, query, protocols }: Store) {
       const found = await prisma.material.findMany({ where: { resourceUri: { in: uris } } });
       return new Map(found.map((material) => [material.resourceUri, material]));
     }),
+    revisionIdsOfProblem: loader(async (ids) => {
+      const found = await prisma.problemRevision.findMany({
+        where: { problemId: { in: ids } },
+        select: { id: true, problemId: true },
+        orderBy: { id: "desc" },
+      });
+      return groupBy(found, ({ problemId }) => problemId);
+    }),
     artifactsOfSubject: loader(async (ids) => {
       const found = await prisma.material.findMany({
         where: { subjectId: { in: ids } },

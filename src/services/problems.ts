@@ -5,15 +5,14 @@ import { reprioritizeSeats } from "../db/seats.js";
 import type { Transaction } from "../db/store.js";
 import { referenceInputUri } from "../engine/materials.js";
 import { browsableCampaigns } from "./campaigns.js";
-import { currentTime, type SignedInContext } from "./context.js";
+import { type App, currentTime, type SignedInContext } from "./context.js";
 import { fileFields, MAX_FILES, storeFile } from "./files.js";
 import { checkActive, findCampaign, findProblem, findScope, since } from "./find.js";
-import { prose, reference, slug, title, unchangedIfNull, whenSet } from "./inputs.js";
-import { pageInput, pageOfRows } from "./pages.js";
+import { priority, prose, reference, slug, title, unchangedIfNull, whenSet } from "./inputs.js";
+import { present } from "./loaders.js";
+import { pageInput, pageOfRows, pageOfViews } from "./pages.js";
 import { createOrFind } from "./repeats.js";
-import { useCase } from "./use-case.js";
-
-const priority = z.int().min(-1_000_000).max(1_000_000);
+import { parseInput, useCase } from "./use-case.js";
 
 export const createProblem = useCase(
   "operate",
@@ -107,6 +106,18 @@ async function addRevision(
       referenceInputs: { createMany: { data: materials } },
     },
   });
+}
+
+/** The caller must already be known to see the problem. */
+export function revisionsOf({ load }: App, problemId: string, page: z.input<typeof pageInput>) {
+  return pageOfViews(
+    parseInput(pageInput, page),
+    async ({ where, take }) => {
+      const revisions = (await load.revisionIdsOfProblem(problemId)) ?? [];
+      return revisions.filter(({ id }) => !where.id || id < where.id.lt).slice(0, take);
+    },
+    ({ id }) => present(load.problemRevision(id)),
+  );
 }
 
 export const getProblem = useCase("read", z.object({ problem: reference }), ({ store }, input) =>

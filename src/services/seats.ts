@@ -10,7 +10,7 @@ import { holdMinutesOf, humanNode, type Seat } from "../engine/seats.js";
 import { canSee, viewOwn } from "../engine/visibility.js";
 import type { App, SignedInContext } from "./context.js";
 import { findScope } from "./find.js";
-import { idempotencyKey, reference } from "./inputs.js";
+import { idempotencyKey, priority, reference } from "./inputs.js";
 import { present } from "./loaders.js";
 import { fromCursor, pageInput, toCursor, toPage } from "./pages.js";
 import { noSuchProcess, stepOrRefuse } from "./processes.js";
@@ -59,7 +59,9 @@ function requiredFieldsOf({ response_schema: schema }: Rubric): string[] {
 
 const seatFilter = z.object({ campaign: reference.nullish(), problem: reference.nullish() });
 
-const seatKey = z.object({ dueAt: z.int().min(0).max(8e15), priority: z.int32(), id: z.string() });
+const LAST_INSTANT = Date.parse("9999-12-31T23:59:59Z");
+
+const seatKey = z.object({ dueAt: z.int().min(0).max(LAST_INSTANT), priority, id: z.string() });
 
 async function searchOf(
   context: SignedInContext,

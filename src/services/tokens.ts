@@ -43,6 +43,8 @@ export const revokeToken = useCase(
   (context, { tokenId: id }) =>
     context.store.transaction(async ({ prisma, emit }) => {
       const { caller } = context;
+      // One at a time, or two operators could each leave the other's token as the last.
+      await prisma.$executeRaw`SELECT pg_advisory_xact_lock(hashtext('empanel revoke token'))`;
       const token = await prisma.token.findUnique({
         where: { id, userId: caller.operator ? undefined : caller.id },
       });

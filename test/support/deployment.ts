@@ -61,6 +61,13 @@ export class Deployment {
     await this.start();
   }
 
+  /** Lets time pass, and waits for the round of housekeeping that each start begins. */
+  async housekeepAfter(ms: number): Promise<void> {
+    this.clock.advance(ms);
+    await this.restart();
+    await this.restart();
+  }
+
   async destroy(): Promise<void> {
     await this.stop();
     await this.database.drop();

@@ -15,7 +15,7 @@ export const vote = (id: string, input: string, k = 1) =>
   });
 
 /** The last node is the output. */
-export const documentOf = (...nodes: { id: string }[]) => ({
+export const documentOf = (...nodes: any[]) => ({
   ...single,
   nodes,
   output: nodes.at(-1)!.id,
@@ -32,5 +32,5 @@ export const escalation = (expertChanges: Record<string, unknown> = {}) =>
     vote("vote", "review", 2),
     reviewNode("expert", 1, { "/when": { node: "vote", outcome: "unresolved" }, ...expertChanges }),
     vote("call", "expert"),
-    { id: "decision", type: "reduce", op: "coalesce", inputs: ["vote", "call"] } as { id: string },
+    { id: "decision", type: "reduce", op: "coalesce", inputs: ["vote", "call"] },
   );

@@ -91,7 +91,31 @@ test("subscribers who share an event keep their own selections", async () => {
         .claimable,
   );
   expect(await Promise.all(firsts)).toEqual([true, undefined, true]);
+
+  // These two are not compiled.
+  const aliased = ["kind", "claimable"].map(async (field) => {
+    const query = `subscription { seatEvents(after: "${after}") { __proto__: ${field} } }`;
+    return Object.values((await client.iterate({ query }).next()).value.data.seatEvents);
+  });
+  expect(await Promise.all(aliased)).toEqual([["OPENED"], [true]]);
   await client.dispose();
+});
+
+test("without a cursor, a subscription starts from the present", async () => {
+  const {
+    reviewers: [reviewer],
+    start,
+  } = await newCampaign(app);
+  const earlier = await start();
+  const response = await reviewer.fetch(
+    "/graphql?query=subscription{seatEvents{seat{processId}}}",
+    { headers: { accept: "text/event-stream" } },
+  );
+  const { id } = await start();
+  let received = "";
+  for await (const text of response.body!.pipeThrough(new TextDecoderStream()))
+    if ((received += text).includes(id)) break;
+  expect([received.includes(earlier.id), received.includes(id)]).toEqual([false, true]);
 });
 
 test("a replay works across a restart, with present eligibility", async () => {

@@ -1,7 +1,9 @@
 /** The built command, as an operator runs it. */
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
+import { request } from "node:http";
 import { type AddressInfo, createServer } from "node:net";
+import { json } from "node:stream/consumers";
 import { promisify } from "node:util";
 import { expect, onTestFinished, test } from "vitest";
 import { createClient } from "../../src/client/client.js";
@@ -106,6 +108,18 @@ test.each<[string, (port: number) => Record<string, string>, RegExp]>([
   }).ended;
   expect([status, stdout, stderr.split("\n")]).toEqual([1, "", [expect.stringMatching(line), ""]]);
   expect(stderr).not.toContain("hunter2");
+});
+
+test("stopping lets a request under way finish", async () => {
+  const app = await deploy();
+  const headers = { authorization: `Bearer ${OPERATOR_TOKEN}`, expect: "100-continue" };
+  const upload = request(`${app.url()}/api/uploads`, { method: "POST", headers });
+  await once(upload, "continue");
+  const stopping = app.stop();
+  upload.end("late");
+  const [response] = await once(upload, "response");
+  expect(await json(response)).toMatchObject({ size_bytes: 4 });
+  await stopping;
 });
 
 test("a new EMPANEL_OPERATOR_TOKEN ends the one before", async () => {

@@ -21,7 +21,8 @@ export function compile(
   document: DocumentNode,
   operation: OperationDefinitionNode,
 ): Run {
-  if (defeatsCompiler(schema, document)) return execute;
+  // A function of its own, since shared results are kept by the function that made them.
+  if (defeatsCompiler(schema, document)) return (args) => execute(args);
   const query = compileQuery(schema, document, operation.name?.value);
   if (!isCompiledQuery(query)) return () => query;
   return ({ rootValue, contextValue, variableValues }) => {

@@ -1,6 +1,6 @@
 /** Who a token belongs to. It is read afresh for each request, so a change counts at once. */
 import { EVERYONE } from "../engine/eligibility.js";
-import type { Scope } from "./generated/prisma/client.js";
+import type { MemberRole, Scope } from "./generated/prisma/client.js";
 import { one, type Query, statement } from "./sql.js";
 
 /** The pools of the user row `u`. */
@@ -16,13 +16,17 @@ export interface Account {
   tokenHash: string;
   scopes: Scope[];
   pools: string[];
+  roles: { programId: string; role: MemberRole }[];
 }
 
 const FIND = statement<{ head: string; accounts: Account[] }>(
   "find_accounts",
   `SELECT head::text, (
      SELECT coalesce(json_agg(account), '[]') FROM (
-       SELECT u.id, t.hash AS "tokenHash", t.scopes, ${POOLS_OF_USER} AS pools
+       SELECT u.id, t.hash AS "tokenHash", t.scopes, ${POOLS_OF_USER} AS pools, ARRAY(
+         SELECT json_build_object('programId', "programId", 'role', role)
+         FROM "ProgramMember" WHERE "userId" = u.id
+       ) AS roles
        FROM "Token" t JOIN "User" u ON u.id = t."userId"
        WHERE t.hash = ANY($1::text[]) AND t."revokedAt" IS NULL AND u."disabledAt" IS NULL
      ) AS account

@@ -1,6 +1,8 @@
 /** The bytes of materials, kept in the database so that any instance can serve them. */
 import { createHash } from "node:crypto";
 import { excerptOf, INLINE_BYTES } from "../engine/materials.js";
+import type { Prisma } from "./generated/prisma/client.js";
+import { newId } from "./ids.js";
 import { one, type Query, statement } from "./sql.js";
 
 const CHUNK_BYTES = 512 * 1024;
@@ -20,10 +22,31 @@ const WRITE = statement(
 );
 
 /** Stores bytes as they arrive, holding one chunk at a time. */
-export async function writeContent(
-  query: Query,
+export const writeContent = (query: Query, contentId: string, source: Bytes): Promise<Content> =>
+  digest(contentId, source, (index, chunk) => query(WRITE, contentId, index, chunk));
+
+/** Stores a text for each of many items, with one statement. */
+export async function writeTexts<Item>(
+  prisma: Prisma.TransactionClient,
+  items: Item[],
+  textOf: (item: Item) => string,
+): Promise<[Item, Content][]> {
+  const data: Prisma.ChunkCreateManyInput[] = [];
+  const written: [Item, Content][] = [];
+  for (const item of items) {
+    const contentId = newId("upl");
+    const keep = (index: number, chunk: Buffer) =>
+      data.push({ contentId, index, bytes: new Uint8Array(chunk) });
+    written.push([item, await digest(contentId, [Buffer.from(textOf(item))], keep)]);
+  }
+  await prisma.chunk.createMany({ data });
+  return written;
+}
+
+async function digest(
   contentId: string,
   source: Bytes,
+  put: (index: number, chunk: Buffer) => unknown,
 ): Promise<Content> {
   const hash = createHash("sha256");
   const text = new TextStart();
@@ -33,7 +56,7 @@ export async function writeContent(
     hash.update(chunk);
     text.read(chunk);
     sizeBytes += chunk.length;
-    await query(WRITE, contentId, index++, chunk);
+    await put(index++, chunk);
   }
   const start = text.finish();
   const excerpt = start === null ? null : excerptOf(start, sizeBytes);

@@ -1,5 +1,6 @@
 /** The event log. Positions start at 1 and have no gaps, and their order is commit order. */
 import type { EngineEvent } from "../engine/events.js";
+import type { RecordStatus } from "../rlhf/record.js";
 import { one, type Query, statement, toTimestamp } from "./sql.js";
 import { messageOf, WEBHOOK } from "./webhook-messages.js";
 
@@ -23,7 +24,17 @@ export interface RunEvent {
   subjectId: string;
 }
 
-export type LogEvent = EngineEvent | RunEvent | AccessEvent | TaskEvent;
+/** An RLHF record has changed. `change` marks its entry to or exit from the accepted set. */
+export interface RecordEvent {
+  type: "record";
+  programId: string;
+  recordId: string;
+  authorId: string;
+  status: RecordStatus;
+  change: "upsert" | "remove" | null;
+}
+
+export type LogEvent = EngineEvent | RunEvent | RecordEvent | AccessEvent | TaskEvent;
 
 export interface LogEntry<Event extends LogEvent = LogEvent> {
   position: number;

@@ -7,6 +7,7 @@ export type IdPrefix =
   | "prb"
   | "prv"
   | "ras"
+  | "rec"
   | "ref"
   | "rpr"
   | "rpt"

@@ -1,15 +1,9 @@
 /** Writes all that a workspace has changed, in one statement. */
 import { toAssignmentRow, toProcessRow } from "./process-rows.js";
 import { seatChanges } from "./seats.js";
-import { one, type Query, statement } from "./sql.js";
+import { insertInto, one, overwrite, type Query, statement } from "./sql.js";
 import { toTaskRow } from "./tasks.js";
 import { changedAssignments, type Workspace } from "./workspace.js";
-
-const insertInto = (table: string, parameter: string): string =>
-  `INSERT INTO "${table}" AS stored SELECT * FROM json_populate_recordset(null::"${table}", ${parameter}::json)`;
-
-const overwrite = (...columns: string[]): string =>
-  `DO UPDATE SET ${columns.map((column) => `"${column}" = EXCLUDED."${column}"`).join(", ")}`;
 
 const SAVE = statement<{ saved: number }>(
   "save",

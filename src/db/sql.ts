@@ -38,3 +38,10 @@ export const toTimestamp = (at: number | null): string | null =>
 
 export const fromTimestamp = (at: string | null): number | null =>
   at === null ? null : Date.parse(at);
+
+/** Inserts the rows of a JSON array, whose keys are the table's columns. */
+export const insertInto = (table: string, parameter: string): string =>
+  `INSERT INTO "${table}" AS stored SELECT * FROM json_populate_recordset(null::"${table}", ${parameter}::json)`;
+
+export const overwrite = (...columns: string[]): string =>
+  `DO UPDATE SET ${columns.map((column) => `"${column}" = EXCLUDED."${column}"`).join(", ")}`;

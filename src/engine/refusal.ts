@@ -12,6 +12,7 @@ export const ERROR_CODES = [
   "HOLD_EXPIRED",
   "ALREADY_SETTLED",
   "INVALID_RESPONSE",
+  "NO_CONSENT",
 ] as const;
 
 export type ErrorCode = (typeof ERROR_CODES)[number];

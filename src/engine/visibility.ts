@@ -20,6 +20,8 @@ export interface Viewer {
   id: string | null;
   operator: boolean;
   pools: string[];
+  /** The programs that they manage, by campaign id. */
+  manages?: string[];
 }
 
 export const ANONYMOUS: Viewer = { id: null, operator: false, pools: [] };
@@ -43,7 +45,10 @@ const isOwn = (assignment: Assignment, viewer: Viewer): boolean =>
   viewer.id !== null && assignment.reviewerId === viewer.id;
 
 const seesAllAbout = (subject: SubjectFacts, viewer: Viewer): boolean =>
-  viewer.operator || subject.public || subject.submitterId === viewer.id;
+  viewer.operator ||
+  viewer.manages?.includes(subject.campaignId ?? "") ||
+  subject.public ||
+  subject.submitterId === viewer.id;
 
 export function canSee(process: Process, viewer: Viewer): boolean {
   const { subject } = process;

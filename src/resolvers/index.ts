@@ -10,6 +10,8 @@ import "./people.js";
 import "./processes.js";
 import "./protocols.js";
 import "./ranking.js";
+import "./rlhf-programs.js";
+import "./rlhf-records.js";
 import "./runs.js";
 import "./seats.js";
 import "./subjects.js";

@@ -8,6 +8,8 @@ import type { App } from "../services/context.js";
 import { prepareDatabase } from "../services/first-start.js";
 import { createLoaders } from "../services/loaders.js";
 import { anthropic } from "../workers/hosted/anthropic.js";
+import { Redactor } from "../services/rlhf/redactor.js";
+import { openTokenKey } from "../services/rlhf/token-key.js";
 import { startWorkers } from "../workers/index.js";
 import { serveWebSockets } from "./graphql/websocket.js";
 import { createGraphQL } from "./graphql/yoga.js";
@@ -58,7 +60,25 @@ export async function startServer(
 
     const store = new Store(database, feed, clock, settings.models);
     const provider = anthropic(settings);
-    const app: App = { provider, store, feed, clock, log, settings, load: createLoaders(store) };
+    const tokenKey = await openTokenKey(store, settings.tokenKey);
+    if (!tokenKey) {
+      throw new StartError(
+        "EMPANEL_TOKEN_KEY is not the key that this database first started with, and every opt-out depends on that key.",
+      );
+    }
+    const redactor = new Redactor();
+    stops.push(() => redactor.close());
+    const app: App = {
+      provider,
+      redactor,
+      tokenKey,
+      store,
+      feed,
+      clock,
+      log,
+      settings,
+      load: createLoaders(store),
+    };
     const yoga = createGraphQL(app);
     const newOperatorToken = await prepareDatabase(app, settings.operatorToken);
     for (const worker of startWorkers(app)) stops.push(() => worker.stop());

@@ -38,6 +38,7 @@ const environment = z.object({
     .string()
     .regex(/^[!-~]{16,}$/, "must be at least 16 ASCII characters, with no spaces")
     .optional(),
+  EMPANEL_TOKEN_KEY: z.string().min(32, "must be at least 32 characters").optional(),
   EMPANEL_MAX_LIVE_CLAIMS: whole(1, 1_000_000).default(25),
   EMPANEL_MAX_ARTIFACT_BYTES: whole(1, 2047 * MIB).default(256 * MIB),
   EMPANEL_EVENT_RETENTION_DAYS: whole(1, 36_500).default(30),
@@ -81,6 +82,7 @@ export function readSettings(variables: Record<string, string | undefined>) {
     databaseUrl: env.DATABASE_URL,
     dataDir: resolve(env.EMPANEL_DATA_DIR),
     operatorToken: env.EMPANEL_OPERATOR_TOKEN,
+    tokenKey: env.EMPANEL_TOKEN_KEY,
     maxLiveClaims: env.EMPANEL_MAX_LIVE_CLAIMS,
     maxArtifactBytes: env.EMPANEL_MAX_ARTIFACT_BYTES,
     eventRetentionDays: env.EMPANEL_EVENT_RETENTION_DAYS,

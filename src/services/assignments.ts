@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { AssignmentStatus } from "../db/generated/prisma/client.js";
+import type { Assignment, Process } from "../engine/process.js";
 import { refuse } from "../engine/refusal.js";
 import type { Command } from "../engine/step.js";
 import { type AssignmentView, viewOwn } from "../engine/visibility.js";
@@ -9,26 +10,40 @@ import { followUpNow } from "./follow-up.js";
 import { json, prose, reference, text } from "./inputs.js";
 import { pageInput, pageOfViews } from "./pages.js";
 import { stepOrRefuse } from "./processes.js";
+import { redactCommand } from "./rlhf/answers.js";
 import { stepDueProcesses } from "./timers.js";
 import { useCase } from "./use-case.js";
 import { showAssignment } from "./views.js";
 
 type Settling = Extract<Command, { assignmentId: string }>;
 
-async function settle(context: SignedInContext, command: Settling): Promise<AssignmentView | null> {
+async function settle(
+  context: SignedInContext,
+  command: Settling,
+  isRedacted = false,
+): Promise<AssignmentView | null> {
   const { caller, store } = context;
   const { assignmentId } = command;
   const mayActForOthers = caller.operator && command.type === "release";
-  const { assignment, process } = await store.submit({
+  const { assignment, process, unredacted } = await store.submit<{
+    process: Process;
+    assignment?: Assignment;
+    unredacted?: true;
+  }>({
     assignmentIds: [assignmentId],
     run(workspace) {
       const held = workspace.assignment(assignmentId);
       if (!held?.reviewerId || (held.reviewerId !== caller.id && !mayActForOthers)) {
         refuse("NOT_FOUND", "You have no such assignment.", "/assignmentId");
       }
+      // Only here is it known what the answer is about, and most are about no record.
+      const process = workspace.process(held.processId);
+      if (process?.subject.kind === "rlhf_record" && !isRedacted)
+        return { process, unredacted: true };
       return stepOrRefuse(workspace, held.processId, command);
     },
   });
+  if (unredacted) return settle(context, await redactCommand(context, process, command), true);
   await followUpNow(context, process);
   return assignment?.reviewerId === caller.id
     ? viewOwn(assignment)

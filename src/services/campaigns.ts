@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Prisma } from "../db/generated/prisma/client.js";
 import { newId } from "../db/ids.js";
+import { refuse } from "../engine/refusal.js";
 import { currentTime, type SignedInContext } from "./context.js";
 import { changeMembership } from "./eligibility.js";
 import { checkActive, findCampaign, findUser, since } from "./find.js";
@@ -33,6 +34,9 @@ export const updateCampaign = useCase(
   }),
   async (context, { campaign, retired, ...fields }) => {
     const { id, retiredAt } = await findCampaign(context, campaign);
+    if (fields.public && (await context.load.rlhfProgram(id))) {
+      refuse("INVALID_INPUT", "An RLHF program can never be public.", "/public");
+    }
     const data = { ...fields, retiredAt: since(retired, retiredAt, currentTime(context)) };
     return context.store.prisma.campaign.update({ where: { id }, data });
   },

@@ -7,6 +7,8 @@ import type { ModelTable } from "../engine/language/models.js";
 import type { Viewer } from "../engine/visibility.js";
 import type { Provider } from "./hosted/provider.js";
 import type { Loaders } from "./loaders.js";
+import type { Redactor } from "./rlhf/redactor.js";
+import type { TokenKey } from "./rlhf/token-key.js";
 
 export interface ServiceSettings {
   maxLiveClaims: number;
@@ -27,11 +29,14 @@ export interface App {
   load: Loaders;
   log: Logger;
   provider: Provider;
+  redactor: Redactor;
+  tokenKey: TokenKey;
   settings: ServiceSettings;
 }
 
 export interface Caller extends Viewer {
   scopes: Account["scopes"];
+  roles: Account["roles"];
   tokenHash: string;
   /** The event log's position when the request began. */
   position: number;

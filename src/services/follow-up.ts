@@ -3,6 +3,7 @@ import { FOLLOW_UP } from "../db/tasks.js";
 import type { Process } from "../engine/process.js";
 import type { App } from "./context.js";
 import { present } from "./loaders.js";
+import { concludeReview } from "./rlhf/decisions.js";
 import { resumeRun } from "./run-steps.js";
 import type { TaskKind } from "./tasks.js";
 
@@ -11,6 +12,7 @@ async function followUp(app: App, process: Process): Promise<void> {
   const { invokedBy } = process;
   if (!invokedBy || process.status !== "finished") return;
   if ("verification_run_id" in invokedBy) await resumeRun(app, invokedBy.verification_run_id);
+  else await concludeReview(app, invokedBy.rlhf_record_id, process);
 }
 
 /** Does the task's work before answering, so that the caller reads what their request led to. */

@@ -8,6 +8,7 @@ import {
   UNFINISHED_BY_SUBJECT,
 } from "../db/read-processes.js";
 import { readRuns, RUNNING_BY_SUBJECT, RUNS_BY_ID } from "../db/runs.js";
+import { fromRecordRow } from "../db/rlhf-rows.js";
 import type { Store } from "../db/store.js";
 import { HOSTED_REVIEW } from "../db/tasks.js";
 
@@ -40,6 +41,8 @@ export function createLoaders({ prisma, query, protocols }: Store) {
     runningRunsOfSubject: loader(async (ids) =>
       groupBy(await readRuns(query, RUNNING_BY_SUBJECT, ids), ({ subjectId }) => subjectId),
     ),
+    rlhfProgram: rows((args) => prisma.rlhfProgram.findMany(args)),
+    rlhfRecord: rows(async (args) => (await prisma.rlhfRecord.findMany(args)).map(fromRecordRow)),
 
     campaignBySlug: loader(async (slugs) => {
       const found = await prisma.campaign.findMany({ where: { slug: { in: slugs } } });

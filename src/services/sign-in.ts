@@ -24,8 +24,13 @@ export async function signIn(app: App, authorization: string | null | undefined)
 
 export async function callerOf({ load }: App, tokenHash: string): Promise<Caller> {
   const { account, position } = await present(load.signIn(tokenHash));
-  if (account) return { ...account, operator: account.scopes.includes("operate"), position };
-  if (tokenHash === NO_TOKEN) return { ...ANONYMOUS, scopes: [], tokenHash, position };
+  if (account) {
+    const manages = account.roles
+      .filter(({ role }) => role === "manager")
+      .map(({ programId }) => programId);
+    return { ...account, operator: account.scopes.includes("operate"), manages, position };
+  }
+  if (tokenHash === NO_TOKEN) return { ...ANONYMOUS, scopes: [], roles: [], tokenHash, position };
   throw new RequestError(
     "UNAUTHENTICATED",
     "The token is unknown or revoked, or its user is disabled.",

@@ -13,6 +13,12 @@ export function start(
 ): Process {
   const subject =
     workspace.subject(subjectId) ?? refuse("NOT_FOUND", "There is no such subject.", "/subjectId");
+  if (
+    subject.facts.kind === "rlhf_record" &&
+    !(terms.invokedBy && "rlhf_record_id" in terms.invokedBy)
+  ) {
+    refuse("INVALID_INPUT", "Only its program starts the review of an RLHF record.", "/subjectId");
+  }
   const mismatch = whyUnfit(protocol, subject);
   if (mismatch) refuse("INVALID_INPUT", mismatch, "/subjectId");
   const materialUris = subject.materials.map(({ uri }) => uri);

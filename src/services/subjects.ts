@@ -107,6 +107,13 @@ async function placementOf(app: App, input: SubjectInput) {
   const named = input.campaign == null ? undefined : await findCampaign(app, input.campaign);
   const campaign = named ?? (problem && (await app.load.campaign(problem.campaignId)));
   if (campaign) checkActive(campaign, "campaign", "/campaign");
+  if (campaign && (await app.load.rlhfProgram(campaign.id))) {
+    refuse(
+      "INVALID_INPUT",
+      `"${campaign.slug}" is an RLHF program, which takes only records.`,
+      "/campaign",
+    );
+  }
   if (!problem) return { campaignId: campaign?.id };
 
   checkActive(problem, "problem", "/problem");
@@ -124,7 +131,19 @@ async function placementOf(app: App, input: SubjectInput) {
   return { campaignId: problem.campaignId, problemId: problem.id, problemRevisionId: revision?.id };
 }
 
-export async function attachArtifacts(
+export function artifactRow(subjectId: string, file: Awaited<ReturnType<typeof storeFile>>) {
+  const id = newId("art");
+  return {
+    ...file,
+    id,
+    subjectId,
+    kind: "artifact" as const,
+    key: id,
+    resourceUri: artifactUri(id),
+  };
+}
+
+async function attachArtifacts(
   context: SignedInContext,
   tx: Transaction,
   subjectId: string,
@@ -132,16 +151,7 @@ export async function attachArtifacts(
 ): Promise<void> {
   const data = [];
   for (const [index, file] of files.entries()) {
-    const id = newId("art");
-    const stored = await storeFile(context, tx, file, `/artifacts/${index}`);
-    data.push({
-      ...stored,
-      id,
-      subjectId,
-      kind: "artifact" as const,
-      key: id,
-      resourceUri: artifactUri(id),
-    });
+    data.push(artifactRow(subjectId, await storeFile(context, tx, file, `/artifacts/${index}`)));
   }
   if (data.length > 0) await tx.prisma.material.createMany({ data });
 }
@@ -157,6 +167,13 @@ async function lockSubject(
 ): Promise<Subject> {
   await prisma.$queryRaw`SELECT 1 FROM "Subject" WHERE id = ${id} FOR NO KEY UPDATE`;
   const subject = await prisma.subject.findFirst({ where: { id, ...ownedBy(context) } });
+  if (subject?.kind === "rlhf_record") {
+    refuse(
+      "INVALID_INPUT",
+      "This subject belongs to an RLHF record. Use reviseRlhfRecord or withdrawConsent.",
+      "/subjectId",
+    );
+  }
   return subject ?? refuse("NOT_FOUND", "There is no such subject.", "/subjectId");
 }
 

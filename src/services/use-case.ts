@@ -15,6 +15,11 @@ export interface UseCase<Input extends z.ZodType, Result> {
   input: Input;
 }
 
+interface Options {
+  /** A field that may hold what cannot be stored, because the use case deals with that itself. */
+  checkedByItself?: string;
+}
+
 export function useCase<A extends Access, Input extends z.ZodType, Result>(
   access: A,
   input: Input,
@@ -22,10 +27,11 @@ export function useCase<A extends Access, Input extends z.ZodType, Result>(
     context: A extends "anyone" ? Context : SignedInContext,
     input: z.output<Input>,
   ) => Result | Promise<Result>,
+  { checkedByItself }: Options = {},
 ): UseCase<Input, Result> {
   const call = async (context: Context, sent: z.input<Input>): Promise<Result> => {
     if (access !== "anyone") requireScope(context, access);
-    return run(context as Parameters<typeof run>[0], parseInput(input, sent));
+    return run(context as Parameters<typeof run>[0], parseInput(input, sent, checkedByItself));
   };
   return Object.assign(call, { access, input });
 }
@@ -47,8 +53,12 @@ export function requireScope(
   }
 }
 
-export function parseInput<Input extends z.ZodType>(schema: Input, sent: unknown): z.output<Input> {
-  const unstorable = findUnstorable(sent);
+export function parseInput<Input extends z.ZodType>(
+  schema: Input,
+  sent: unknown,
+  except?: string,
+): z.output<Input> {
+  const unstorable = findUnstorable(except ? Object.assign({}, sent, { [except]: null }) : sent);
   if (unstorable) refuse("INVALID_INPUT", unstorable.message, unstorable.path);
   const parsed = schema.safeParse(sent);
   if (parsed.success) return parsed.data;

@@ -28,6 +28,12 @@ CREATE TYPE "VerificationResult" AS ENUM ('verified', 'refuted', 'inconclusive')
 -- CreateEnum
 CREATE TYPE "WebhookEvent" AS ENUM ('process_finished', 'run_finished', 'record_accepted', 'record_removed');
 
+-- CreateEnum
+CREATE TYPE "MemberRole" AS ENUM ('author', 'reader', 'manager');
+
+-- CreateEnum
+CREATE TYPE "RlhfStatus" AS ENUM ('in_review', 'accepted', 'rejected', 'withdrawn');
+
 -- CreateTable
 CREATE TABLE "User" (
     "id" TEXT NOT NULL,
@@ -369,6 +375,123 @@ CREATE TABLE "IdempotencyKey" (
     CONSTRAINT "IdempotencyKey_pkey" PRIMARY KEY ("userId","key")
 );
 
+-- CreateTable
+CREATE TABLE "RlhfProgram" (
+    "id" TEXT NOT NULL,
+    "slug" TEXT NOT NULL,
+    "secondAnnotatorRate" DOUBLE PRECISION NOT NULL,
+    "firstPassTarget" DOUBLE PRECISION NOT NULL,
+    "kappaTarget" DOUBLE PRECISION NOT NULL,
+    "deliveryDays" INTEGER NOT NULL,
+    "reworkDays" INTEGER NOT NULL,
+    "timeZone" TEXT NOT NULL,
+    "workingDays" INTEGER[],
+    "holidays" TEXT[],
+    "labelsSchema" JSON,
+    "removeTerms" TEXT[],
+    "removePatterns" TEXT[],
+    "keepTerms" TEXT[],
+    "keepDomains" TEXT[],
+    "protocolId" TEXT NOT NULL,
+    "counted" INTEGER NOT NULL DEFAULT 0,
+    "seconded" INTEGER NOT NULL DEFAULT 0,
+    "changeHead" INTEGER NOT NULL DEFAULT 0,
+    "createdAt" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "RlhfProgram_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "ProgramMember" (
+    "programId" TEXT NOT NULL,
+    "userId" TEXT NOT NULL,
+    "role" "MemberRole" NOT NULL,
+
+    CONSTRAINT "ProgramMember_pkey" PRIMARY KEY ("userId","programId","role")
+);
+
+-- CreateTable
+CREATE TABLE "RlhfRecord" (
+    "id" TEXT NOT NULL,
+    "programId" TEXT NOT NULL,
+    "ticketToken" TEXT NOT NULL,
+    "sealedTicketId" TEXT,
+    "customerTokens" TEXT[],
+    "draftHashes" TEXT[],
+    "authorId" TEXT NOT NULL,
+    "barredUserIds" TEXT[],
+    "status" "RlhfStatus" NOT NULL,
+    "revision" INTEGER NOT NULL,
+    "document" TEXT,
+    "labels" JSONB,
+    "scoreRejected" INTEGER NOT NULL,
+    "scorePreferred" INTEGER NOT NULL,
+    "preference" TEXT NOT NULL,
+    "attested" BOOLEAN NOT NULL,
+    "drawn" BOOLEAN NOT NULL,
+    "secondAnnotator" TEXT,
+    "agreement" TEXT NOT NULL,
+    "secondReviewerId" TEXT,
+    "secondScores" JSONB,
+    "goldScores" JSONB,
+    "firstPass" BOOLEAN,
+    "rejectedBy" TEXT,
+    "rejectionReason" TEXT,
+    "subjectId" TEXT,
+    "processId" TEXT,
+    "restarts" INTEGER NOT NULL,
+    "stalled" BOOLEAN NOT NULL,
+    "day" TEXT NOT NULL,
+    "ticketClosedAt" TIMESTAMPTZ(3),
+    "deliveryDueAt" TIMESTAMPTZ(3),
+    "firstDeliveredAt" TIMESTAMPTZ(3),
+    "deliveredAt" TIMESTAMPTZ(3),
+    "reworkDueAt" TIMESTAMPTZ(3),
+    "reworksOnTime" INTEGER NOT NULL,
+    "reworksLate" INTEGER NOT NULL,
+    "createdAt" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "RlhfRecord_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "RlhfOptOut" (
+    "programId" TEXT NOT NULL,
+    "token" TEXT NOT NULL,
+
+    CONSTRAINT "RlhfOptOut_pkey" PRIMARY KEY ("programId","token")
+);
+
+-- CreateTable
+CREATE TABLE "RlhfChange" (
+    "programId" TEXT NOT NULL,
+    "position" INTEGER NOT NULL,
+    "kind" TEXT NOT NULL,
+    "recordId" TEXT NOT NULL,
+
+    CONSTRAINT "RlhfChange_pkey" PRIMARY KEY ("programId","position")
+);
+
+-- CreateTable
+CREATE TABLE "RlhfTally" (
+    "programId" TEXT NOT NULL,
+    "day" TEXT NOT NULL,
+    "authorId" TEXT NOT NULL,
+    "key" TEXT NOT NULL,
+    "count" INTEGER NOT NULL,
+
+    CONSTRAINT "RlhfTally_pkey" PRIMARY KEY ("programId","day","authorId","key")
+);
+
+-- CreateTable
+CREATE TABLE "TokenKey" (
+    "id" INTEGER NOT NULL,
+    "fingerprint" TEXT NOT NULL,
+    "secret" TEXT,
+
+    CONSTRAINT "TokenKey_pkey" PRIMARY KEY ("id")
+);
+
 -- CreateIndex
 CREATE UNIQUE INDEX "User_handle_key" ON "User"("handle");
 
@@ -462,6 +585,24 @@ CREATE INDEX "VerificationRun_contractId_id_idx" ON "VerificationRun"("contractI
 -- CreateIndex
 CREATE INDEX "Task_kind_runAt_idx" ON "Task"("kind", "runAt");
 
+-- CreateIndex
+CREATE UNIQUE INDEX "RlhfProgram_slug_key" ON "RlhfProgram"("slug");
+
+-- CreateIndex
+CREATE INDEX "ProgramMember_programId_idx" ON "ProgramMember"("programId");
+
+-- CreateIndex
+CREATE INDEX "RlhfRecord_programId_status_id_idx" ON "RlhfRecord"("programId", "status", "id");
+
+-- CreateIndex
+CREATE INDEX "RlhfRecord_programId_authorId_status_id_idx" ON "RlhfRecord"("programId", "authorId", "status", "id");
+
+-- CreateIndex
+CREATE INDEX "RlhfRecord_customerTokens_idx" ON "RlhfRecord" USING GIN ("customerTokens");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "RlhfRecord_programId_ticketToken_key" ON "RlhfRecord"("programId", "ticketToken");
+
 -- AddForeignKey
 ALTER TABLE "Token" ADD CONSTRAINT "Token_userId_fkey" FOREIGN KEY ("userId") REFERENCES "User"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
 
@@ -536,3 +677,9 @@ ALTER TABLE "VerificationRun" ADD CONSTRAINT "VerificationRun_contractId_fkey" F
 
 -- AddForeignKey
 ALTER TABLE "VerificationRun" ADD CONSTRAINT "VerificationRun_subjectId_fkey" FOREIGN KEY ("subjectId") REFERENCES "Subject"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "ProgramMember" ADD CONSTRAINT "ProgramMember_programId_fkey" FOREIGN KEY ("programId") REFERENCES "RlhfProgram"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "RlhfRecord" ADD CONSTRAINT "RlhfRecord_programId_fkey" FOREIGN KEY ("programId") REFERENCES "RlhfProgram"("id") ON DELETE RESTRICT ON UPDATE CASCADE;

@@ -10,8 +10,25 @@ BEGIN
 END
 $$;
 
+-- A judgment less its free text. Only a response that passed the rubric is known to hold none.
+CREATE FUNCTION erased_judgment(status "AssignmentStatus", judgment jsonb) RETURNS jsonb
+LANGUAGE sql IMMUTABLE STRICT AS $$
+  SELECT judgment || '{"rationale_md": null, "citations": []}'
+    || CASE WHEN status = 'completed' THEN '{}'::jsonb ELSE '{"response": null}' END
+$$;
+
+-- The one change to a settled assignment: its free text goes with the RLHF record's.
+CREATE FUNCTION is_erasure(was "ReviewAssignment", becomes "ReviewAssignment") RETURNS boolean
+LANGUAGE sql STABLE AS $$
+  SELECT to_jsonb(becomes) = to_jsonb(was) || jsonb_build_object(
+      'judgment', erased_judgment(was.status, was.judgment), 'assistance', NULL, 'declineReason', NULL)
+    AND EXISTS (
+      SELECT FROM "ReviewProcess" p JOIN "Subject" s ON s.id = p."subjectId"
+      WHERE p.id = was."processId" AND s.kind = 'rlhf_record' AND s."withdrawnAt" IS NOT NULL)
+$$;
+
 CREATE TRIGGER settled_is_final BEFORE UPDATE ON "ReviewAssignment" FOR EACH ROW
-  WHEN (OLD."status" NOT IN ('pending', 'accepted'))
+  WHEN (OLD."status" NOT IN ('pending', 'accepted') AND NOT is_erasure(OLD, NEW))
   EXECUTE FUNCTION refuse_change('A settled assignment cannot be changed');
 
 CREATE TRIGGER finished_is_final BEFORE UPDATE ON "ReviewProcess" FOR EACH ROW

@@ -1,0 +1,117 @@
+/** RLHF records as they are stored. */
+import type { RecordContent, RecordDocument } from "../rlhf/document.js";
+import { documentOf, type RlhfRecord } from "../rlhf/record.js";
+import { talliesOf } from "../rlhf/tallies.js";
+import { Prisma, type RlhfRecord as RecordRow } from "./generated/prisma/client.js";
+import { insertInto, overwrite, type Query, statement } from "./sql.js";
+
+export function fromRecordRow({ document, labels: _labels, ...columns }: RecordRow): RlhfRecord {
+  return {
+    ...(columns as unknown as RlhfRecord),
+    content: document === null ? null : contentIn(JSON.parse(document)),
+  };
+}
+
+function contentIn(document: RecordDocument): RecordContent {
+  const {
+    record_id: _id,
+    source_ticket_id: _ticket,
+    delivered_at: _at,
+    review: _review,
+    ...content
+  } = document;
+  return content;
+}
+
+function toRecordRow(record: RlhfRecord): object {
+  const { content, ...columns } = record;
+  return {
+    ...columns,
+    document: content && JSON.stringify(documentOf(record) ?? content),
+    labels: content?.labels,
+  };
+}
+
+export interface RecordChange {
+  before: RlhfRecord | undefined;
+  after: RlhfRecord;
+}
+
+function tallyRows(changes: RecordChange[]): object[] {
+  const rows = new Map<string, Prisma.RlhfTallyCreateInput>();
+  function add(record: RlhfRecord, sign: number): void {
+    const { programId, day, authorId } = record;
+    for (const [key, count] of talliesOf(record)) {
+      const id = `${day} ${authorId} ${key}`;
+      rows.set(id, {
+        programId,
+        day,
+        authorId,
+        key,
+        count: (rows.get(id)?.count ?? 0) + sign * count,
+      });
+    }
+  }
+  for (const { before, after } of changes) {
+    if (before) add(before, -1);
+    add(after, 1);
+  }
+  return [...rows.values()].filter(({ count }) => count !== 0);
+}
+
+const CHANGING = Object.keys(Prisma.RlhfRecordScalarFieldEnum).filter((column) => column !== "id");
+
+const SAVE = statement(
+  "save_records",
+  `WITH records AS (${insertInto("RlhfRecord", "$1")} ON CONFLICT (id) ${overwrite(...CHANGING)})
+   ${insertInto("RlhfTally", "$2")} ON CONFLICT ("programId", day, "authorId", key)
+   DO UPDATE SET count = stored.count + EXCLUDED.count`,
+);
+
+export async function saveRecords(query: Query, changes: RecordChange[]): Promise<void> {
+  await query(
+    SAVE,
+    JSON.stringify(changes.map(({ after }) => toRecordRow(after))),
+    JSON.stringify(tallyRows(changes)),
+  );
+}
+
+// The second is the one change that the triggers allow on a settled assignment.
+const ERASE = statement(
+  "erase_subjects",
+  `WITH materials AS (
+     UPDATE "Material" SET excerpt = NULL WHERE "subjectId" = ANY($1::text[]) RETURNING "contentId"
+   ), assignments AS (
+     UPDATE "ReviewAssignment"
+     SET judgment = erased_judgment(status, judgment), assistance = NULL, "declineReason" = NULL
+     WHERE "processId" = ANY(ARRAY(SELECT id FROM "ReviewProcess" WHERE "subjectId" = ANY($1::text[])))
+   )
+   DELETE FROM "Chunk" WHERE "contentId" = ANY(ARRAY(SELECT "contentId" FROM materials))`,
+);
+
+/** Erases the artifacts of withdrawn subjects, and all the free text of their reviews. */
+export async function eraseSubjects(query: Query, subjectIds: string[]): Promise<void> {
+  await query(ERASE, subjectIds);
+}
+
+const ACCEPTED = statement<{ id: string; document: string }>(
+  "accepted_documents",
+  `SELECT id, document FROM "RlhfRecord"
+   WHERE "programId" = $1::text AND status = 'accepted' AND id > $2::text ORDER BY id LIMIT $3::int`,
+);
+
+const PAGE_CHARACTERS = 2_000_000;
+
+/** Oldest first, one short query a page. A page is sized by the records of the one before. */
+export async function* acceptedPages(query: Query, programId: string): AsyncGenerator<string[]> {
+  for (let after = "", limit = 20; ;) {
+    const rows = await query(ACCEPTED, programId, after, limit);
+    const last = rows.at(-1);
+    if (!last) return;
+    const documents = rows.map(({ document }) => document);
+    const characters = documents.reduce((total, document) => total + document.length, 0);
+    after = last.id;
+    limit = Math.min(1000, Math.ceil((PAGE_CHARACTERS * rows.length) / characters));
+    yield documents;
+  }
+}

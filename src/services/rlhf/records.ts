@@ -1,0 +1,173 @@
+import { z } from "zod";
+import { Prisma, RlhfStatus } from "../../db/generated/prisma/client.js";
+import { isJsonObject } from "../../engine/json.js";
+import { refuse } from "../../engine/refusal.js";
+import {
+  hasRole,
+  mayRead,
+  type Member,
+  type ProgramRole,
+  type RecordView,
+  viewRecord,
+} from "../../rlhf/access.js";
+import { preferenceShape } from "../../rlhf/draft.js";
+import type { RlhfRecord } from "../../rlhf/record.js";
+import { EXPLANATION } from "../../rlhf/submission.js";
+import { fromRecordRow } from "../../db/rlhf-rows.js";
+import { type Context, currentTime, type SignedInContext } from "../context.js";
+import { json, reference } from "../inputs.js";
+import { present } from "../loaders.js";
+import { pageInput, pageOfViews } from "../pages.js";
+import { useCase } from "../use-case.js";
+import { enter, memberOf, requireRole } from "./members.js";
+
+/** A record that the caller can read, or that `alsoFound` lets through, in a program where they have one of the roles. */
+export async function findRecord(
+  { load, caller }: SignedInContext,
+  id: string,
+  roles: ProgramRole[],
+  alsoFound?: (record: RlhfRecord) => boolean,
+) {
+  const record = await load.rlhfRecord(id);
+  const member = memberOf(caller, record?.programId ?? "");
+  if (record && member.roles.length > 0) requireRole(member, roles);
+  if (!record || !(mayRead(record, member) || (hasRole(member, ...roles) && alsoFound?.(record)))) {
+    refuse("NOT_FOUND", "There is no such record.", "/recordId");
+  }
+  return { record, member, program: await present(load.rlhfProgram(record.programId)) };
+}
+
+export async function showRecord(
+  { load, caller }: Context,
+  id: string,
+): Promise<RecordView | null> {
+  const record = await load.rlhfRecord(id);
+  if (!record) return null;
+  const member = memberOf(caller, record.programId);
+  return mayRead(record, member) ? viewRecord(record, member) : null;
+}
+
+export const getRlhfRecord = useCase("read", z.object({ id: reference }), (context, { id }) =>
+  showRecord(context, id),
+);
+
+const score = z.int().min(1).max(5).nullish();
+
+const recordFilter = z.object({
+  program: reference,
+  status: z.enum(RlhfStatus).nullish(),
+  labels: json(16).refine(isJsonObject, "give an object of labels and their values").nullish(),
+  author: reference.nullish(),
+  sourceTicketId: reference.nullish(),
+  minScorePreferred: score,
+  maxScoreRejected: score,
+  preference: preferenceShape.nullish(),
+  agreement: z.enum(["agreed", "disagreed", "not_reviewed"]).nullish(),
+  secondAnnotator: z.enum(["sampled", "required", "skipped"]).nullish(),
+  createdSince: z.date().nullish(),
+  createdBefore: z.date().nullish(),
+  deliveredSince: z.date().nullish(),
+  deliveredBefore: z.date().nullish(),
+  stalled: z.boolean().nullish(),
+  overdue: z.boolean().nullish(),
+});
+
+type Filter = z.output<typeof recordFilter>;
+type Where = Prisma.RlhfRecordWhereInput;
+
+export const overdueDeliveries = (now: Date): Where => ({
+  status: { in: ["in_review", "rejected"] },
+  firstDeliveredAt: null,
+  deliveryDueAt: { lt: now },
+});
+export const overdueReworks = (now: Date): Where => ({
+  status: "rejected",
+  reworkDueAt: { lt: now },
+});
+
+/** `mayRead`, as a condition. */
+function readableBy(member: Member): Where {
+  if (hasRole(member, "manager")) return {};
+  const own = hasRole(member, "author") ? [{ authorId: member.id }] : [];
+  return { OR: hasRole(member, "reader") ? [...own, { status: "accepted" }] : own };
+}
+
+/** A label matches its value, or a list that holds it. */
+const labelConditions = ({ labels }: Filter): Where[] =>
+  Object.entries(labels ?? {}).map(([key, value]) => ({
+    OR: [
+      { labels: { path: [key], equals: value ?? Prisma.JsonNull } },
+      { labels: { path: [key], array_contains: [value].flat() } },
+    ],
+  }));
+
+/** The filters on what an annotator is not shown. They match no record that the caller could review. */
+async function blindedConditions(
+  { store, tokenKey }: Context,
+  programId: string,
+  member: Member,
+  filter: Filter,
+): Promise<Where[]> {
+  const { author, sourceTicketId, minScorePreferred, maxScoreRejected, preference, labels } =
+    filter;
+  const conditions: Where[] = [];
+  if (author != null)
+    conditions.push({
+      authorId: (await store.prisma.user.findUnique({ where: { handle: author } }))?.id ?? author,
+    });
+  if (minScorePreferred != null) conditions.push({ scorePreferred: { gte: minScorePreferred } });
+  if (maxScoreRejected != null) conditions.push({ scoreRejected: { lte: maxScoreRejected } });
+  if (preference != null) conditions.push({ preference });
+  if (labels && Object.hasOwn(labels, EXPLANATION)) conditions.push({});
+  if (sourceTicketId != null) {
+    // Only staff search by the helpdesk's id: a reader could use it to test guesses.
+    const own = {
+      ticketToken: tokenKey.token("ticket", programId, sourceTicketId),
+      authorId: hasRole(member, "manager") ? undefined : member.id,
+    };
+    conditions.push({ OR: [{ ticketToken: sourceTicketId }, own] });
+  }
+  if (conditions.length === 0 || !hasRole(member, "annotator")) return conditions;
+  return [
+    ...conditions,
+    { OR: [{ status: { not: "in_review" } }, { barredUserIds: { has: member.id } }] },
+  ];
+}
+
+export const listRlhfRecords = useCase(
+  "read",
+  recordFilter.extend(pageInput.shape),
+  async (context, input) => {
+    const { program, member } = await enter(context, input.program, [
+      "author",
+      "reader",
+      "manager",
+    ]);
+    const now = currentTime(context);
+    const where: Where = {
+      programId: program.id,
+      status: input.status ?? undefined,
+      agreement: input.agreement ?? undefined,
+      secondAnnotator: input.secondAnnotator ?? undefined,
+      stalled: input.stalled ?? undefined,
+      createdAt: { gte: input.createdSince ?? undefined, lt: input.createdBefore ?? undefined },
+      deliveredAt: {
+        gte: input.deliveredSince ?? undefined,
+        lt: input.deliveredBefore ?? undefined,
+      },
+      OR: input.overdue ? [overdueDeliveries(now), overdueReworks(now)] : undefined,
+      AND: [
+        readableBy(member),
+        ...labelConditions(input),
+        ...(await blindedConditions(context, program.id, member, input)),
+      ],
+    };
+    const { rlhfRecord } = context.store.prisma;
+    const page = await pageOfViews(
+      input,
+      (slice) => rlhfRecord.findMany({ ...slice, where: { ...slice.where, ...where } }),
+      async (row) => viewRecord(fromRecordRow(row), member),
+    );
+    return { ...page, count: () => rlhfRecord.count({ where }) };
+  },
+);

@@ -11,6 +11,9 @@ const TIMEOUT_SECONDS = 15;
 const MAX_ATTEMPTS = 20;
 const LONGEST_WAIT_MS = 6 * 3_600_000;
 
+const NO_ANSWER = `There was no answer in ${TIMEOUT_SECONDS} seconds.`;
+const PUT_OFF = "Put off, since the endpoint is not answering.";
+
 export const bodyOf = ({ event, occurredAt, data }: Delivery) => ({
   type: event.replace("_", "."),
   timestamp: new Date(occurredAt).toISOString(),
@@ -54,7 +57,7 @@ async function send(
     return status >= 200 && status < 300 ? undefined : `The endpoint answered ${status}.`;
   } catch (error) {
     stopping.throwIfAborted();
-    if (attempt.signal.aborted) return `There was no answer in ${TIMEOUT_SECONDS} seconds.`;
+    if (attempt.signal.aborted) return NO_ANSWER;
     if (error instanceof RefusedAddress) return REFUSED_ADDRESS;
     return `The request failed (${codesOf(error)[0] ?? "no response"}).`;
   } finally {
@@ -63,18 +66,29 @@ async function send(
   }
 }
 
-export const webhookTasks: TaskKind = {
-  kind: WEBHOOK,
-  concurrency: 32,
-  async run(app, { key, payload, attempts }, signal) {
-    const delivery = payload as unknown as Delivery;
-    const endpoint = await app.load.webhookEndpoint(delivery.endpointId);
-    const reason =
-      endpoint && (await send(app, endpoint, key, JSON.stringify(bodyOf(delivery)), signal));
-    if (!reason) return undefined;
-    if (attempts < MAX_ATTEMPTS)
-      return { at: app.clock.now() + backOff(attempts, LONGEST_WAIT_MS), reason };
-    app.log.warn({ endpointId: delivery.endpointId, deliveryId: key }, "webhook given up");
-    return { at: null, reason };
-  },
-};
+export function webhookTasks(): TaskKind {
+  // An endpoint that timed out gets one request at a time, or its backlog would fill every slot.
+  const silent = new Map<string, "idle" | "probed">();
+  return {
+    kind: WEBHOOK,
+    concurrency: 32,
+    async run(app, { key, payload, attempts }, signal) {
+      const delivery = payload as unknown as Delivery;
+      const endpoint = await app.load.webhookEndpoint(delivery.endpointId);
+      if (!endpoint) return undefined;
+      const later = () => app.clock.now() + backOff(attempts, LONGEST_WAIT_MS);
+      const { id } = endpoint;
+      if (silent.get(id) === "probed") return { at: later(), reason: PUT_OFF };
+      if (silent.has(id)) silent.set(id, "probed");
+
+      const reason = await send(app, endpoint, key, JSON.stringify(bodyOf(delivery)), signal);
+      if (reason === NO_ANSWER) silent.set(id, "idle");
+      else silent.delete(id);
+
+      if (!reason) return undefined;
+      if (attempts < MAX_ATTEMPTS) return { at: later(), reason };
+      app.log.warn({ endpointId: id, deliveryId: key }, "webhook given up");
+      return { at: null, reason };
+    },
+  };
+}

@@ -13,7 +13,7 @@ export const startWorkers = (app: App): Pick<Worker, "stop">[] => [
   startTasks(app, stageTimeoutTasks),
   // Without a key the tasks stay due, for an instance that has one.
   ...(app.provider.canInvoke() ? [startTasks(app, hostedTasks(app))] : []),
-  startTasks(app, webhookTasks),
+  startTasks(app, webhookTasks()),
   // The beat only learns of timers that other instances set. Each then fires at its own instant.
   startWorker(app, "timers", 1000, async () => (await stepDueProcesses(app)).next),
   startWorker(app, "housekeeping", 3_600_000, async () => {

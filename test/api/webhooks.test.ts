@@ -18,7 +18,7 @@ async function finishProcess(on: Deployment = app): Promise<string> {
 const deliveries = async (endpointId: string, on = app) =>
   (await on.operator.webhookDeliveries({ endpointId })).nodes;
 
-/** The endpoint's one delivery, once an attempt has been recorded as ending this way. */
+/** The endpoint's newest delivery, once an attempt has been recorded as ending this way. */
 const failure = (endpointId: string, error: string, on = app) =>
   vi.waitFor(
     async () => {
@@ -113,6 +113,24 @@ test("an endpoint that is silent is cut off, and a body that never ends is not r
   await once(response, "close");
   expect(response.writableEnded).toBe(false);
   await drained(endpointId);
+});
+
+test("an endpoint that has timed out gets one request at a time", async () => {
+  const own = await deploy({ env: ALLOW_LOOPBACK });
+  const { endpointId, next, answer, connections } = await newReceiver(own);
+  await finishProcess(own);
+  await next();
+  own.clock.advance(15_000);
+  own.clock.set((await failure(endpointId, "no answer", own)).nextAttemptAt!);
+  const probe = await next();
+
+  const processId = await finishProcess(own);
+  const { nextAttemptAt } = await failure(endpointId, "Put off", own);
+  expect(connections()).toBe(2);
+  probe.response.end();
+  await expect.poll(() => deliveries(endpointId, own)).toHaveLength(1);
+  own.clock.set(nextAttemptAt!);
+  expect((await answer()).data.review_process_id).toBe(processId);
 });
 
 test("a delivery that a stop cuts short is sent after the next start", async () => {

@@ -3,6 +3,7 @@ import { expect, test, vi } from "vitest";
 import { DAY, HOUR } from "../support/clock.js";
 import { type Deployment, deploy, useDeployment } from "../support/deployment.js";
 import { ALLOW_LOOPBACK, newReceiver } from "../support/receiver.js";
+import { draft, newProgram } from "../support/rlhf.js";
 import { codesOf, newCampaign, newUser, ok, review, unique } from "../support/scenes.js";
 
 const app = useDeployment({ env: ALLOW_LOOPBACK, instances: 2 });
@@ -65,6 +66,22 @@ test("a run that times out is told with no request coming in", async () => {
     type: "run.finished",
     data: { verification_run_id: run.id, verifier_contract_id: contract.id, subject_id: subjectId },
   });
+});
+
+test("a record is told as it enters the accepted set and as it leaves, and not in between", async () => {
+  const { answer, endpointId, connections } = await newReceiver(app, {
+    events: ["RECORD_ACCEPTED", "RECORD_REMOVED"],
+  });
+  const { program, manager, accept } = await newProgram(app);
+  const sent = draft({ preferred_verified: false });
+  const { id } = await accept(sent);
+  const data = { rlhf_record_id: id, program_id: expect.any(String) };
+  expect(await answer()).toMatchObject({ type: "record.accepted", data });
+
+  await ok(manager.withdrawConsent({ program, sourceTicketId: sent.source_ticket_id }));
+  expect(await answer()).toMatchObject({ type: "record.removed", data });
+  await drained(endpointId);
+  expect(connections()).toBe(2);
 });
 
 test("a delivery backs off, is given up, and can be sent again under the same id", async () => {

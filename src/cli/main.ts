@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { Command } from "commander";
+import { addFileCommands } from "./file-commands.js";
 import { addOfflineCommands } from "./offline/commands.js";
 import { run } from "./run.js";
 
@@ -14,6 +15,7 @@ program
   .description("run the server, with settings from the environment")
   .action(async () => (await import("./serve.js")).serve());
 
+addFileCommands(program);
 addOfflineCommands(program);
 
 await run(program);

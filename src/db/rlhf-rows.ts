@@ -100,7 +100,8 @@ const ACCEPTED = statement<{ id: string; document: string }>(
    WHERE "programId" = $1::text AND status = 'accepted' AND id > $2::text ORDER BY id LIMIT $3::int`,
 );
 
-const PAGE_CHARACTERS = 2_000_000;
+/** Small pages die young. Pages of 2 MB added up to 250 MB to the server between full collections. */
+const PAGE_CHARACTERS = 100_000;
 
 /** Oldest first, one short query a page. A page is sized by the records of the one before. */
 export async function* acceptedPages(query: Query, programId: string): AsyncGenerator<string[]> {

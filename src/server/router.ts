@@ -2,6 +2,7 @@ import type { IncomingMessage, RequestListener, ServerResponse } from "node:http
 import createRouter from "find-my-way";
 import type { App } from "../services/context.js";
 import { signIn } from "../services/sign-in.js";
+import { exportRoute } from "./export.js";
 import { faultOf } from "./faults.js";
 import { fileRoutes } from "./files.js";
 import type { Yoga } from "./graphql/yoga.js";
@@ -39,7 +40,7 @@ export function createRequestListener(app: App, yoga: Yoga): RequestListener {
     response.writeHead(302, { location: yoga.graphqlEndpoint }).end(),
   );
 
-  for (const route of fileRoutes) {
+  for (const route of [...fileRoutes, exportRoute]) {
     router.on(
       route.method,
       route.path,

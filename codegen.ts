@@ -4,6 +4,11 @@ const config: CodegenConfig = {
   schema: "schemas/api.graphql",
   documents: "src/client/operations/*.graphql",
   importExtension: ".js",
+  hooks: {
+    // So that a bundler drops the documents that a page does not use.
+    beforeOneFileWrite: (_path: string, code: string) =>
+      code.replaceAll("= new TypedDocumentString(", "= /* @__PURE__ */ new TypedDocumentString("),
+  },
   generates: {
     "src/client/generated/": {
       preset: "client",

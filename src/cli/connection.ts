@@ -16,10 +16,13 @@ export function connect(): Connection {
 
   const methods = Object.entries(createClient({ url, token })).map(([name, method]) => [
     name,
-    (variables: never) =>
-      method(variables).catch((error: unknown) => {
+    (...given: unknown[]) => {
+      const result: unknown = Reflect.apply(method, undefined, given);
+      if (!(result instanceof Promise)) return result;
+      return result.catch((error: unknown) => {
         throw requestFailure(url, error);
-      }),
+      });
+    },
   ]);
   return { url, token, client: Object.fromEntries(methods) };
 }
@@ -31,11 +34,12 @@ function readUrl(text: string): string {
 }
 
 export function requestFailure(url: string, error: unknown): Failure {
-  if (error instanceof ApiError) return new Failure(error.message, error.code);
-  if (error instanceof SyntaxError) {
+  const code = error instanceof ApiError ? error.code : "UNREACHABLE";
+  if (code === "BAD_ANSWER" || error instanceof SyntaxError) {
     return new Failure(`The answer from ${url} is not Empanel's. Check EMPANEL_URL.`, "BAD_ANSWER");
   }
-  const cause = systemCode(error) ?? "no answer";
+  if (error instanceof ApiError && code !== "UNREACHABLE") return new Failure(error.message, code);
+  const cause = systemCode(error instanceof ApiError ? error.cause : error) ?? "no answer";
   const message = `Cannot reach ${url} (${cause}). Check that the server runs, and EMPANEL_URL.`;
   return new Failure(message, "UNREACHABLE");
 }

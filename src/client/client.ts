@@ -1,17 +1,22 @@
-/** A method for each query and mutation in `operations/`, typed by code generation. */
+/** A method for each operation in `operations/`, typed by code generation. */
+import { type CoreClient, createCoreClient } from "./core.js";
+import { type Arguments, type RootField, rootField } from "./documents.js";
 import * as generated from "./generated/graphql.js";
+import type { ClientOptions, RequestOptions } from "./http.js";
+import type { SubscribeOptions } from "./subscribe.js";
+
+export { ApiError } from "./errors.js";
 
 type Documents = typeof generated;
-type RootField<Result> = Result[keyof Result];
 
 type Method<Document> =
   Document extends generated.TypedDocumentString<infer Result, infer Variables>
-    ? object extends Variables
-      ? (variables?: Variables) => Promise<RootField<Result>>
-      : (variables: Variables) => Promise<RootField<Result>>
+    ? keyof Result extends keyof generated.Subscription
+      ? (...rest: Arguments<Variables, SubscribeOptions>) => AsyncGenerator<RootField<Result>, void>
+      : (...rest: Arguments<Variables, RequestOptions>) => Promise<RootField<Result>>
     : never;
 
-export type Client = {
+export type Client = CoreClient & {
   [
     Name in keyof Documents as Name extends `${infer Operation}Document`
       ? Uncapitalize<Operation>
@@ -19,51 +24,20 @@ export type Client = {
   ]: Method<Documents[Name]>;
 };
 
-export interface ClientOptions {
-  /** The server's address, such as `http://127.0.0.1:4000`. */
-  url: string;
-  token?: string;
-}
-
-interface Reply {
-  data?: Record<string, unknown> | null;
-  errors?: { message: string; extensions?: { code?: string } }[];
-}
-
-/** A GraphQL error. A refusal is not one: it comes back in the payload's `userErrors`. */
-export class ApiError extends Error {
-  constructor(
-    message: string,
-    readonly code?: string,
-  ) {
-    super(message);
-  }
-}
-
-async function request(
-  { url, token }: ClientOptions,
-  query: string,
-  variables: unknown,
-): Promise<unknown> {
-  const response = await fetch(new URL("/graphql", url), {
-    method: "POST",
-    headers: {
-      "content-type": "application/json",
-      ...(token && { authorization: `Bearer ${token}` }),
-    },
-    body: JSON.stringify({ query, variables }),
-  });
-  const { data, errors }: Reply = await response.json();
-  if (errors?.[0]) throw new ApiError(errors[0].message, errors[0].extensions?.code);
-  return Object.values(data ?? {})[0];
-}
-
 export function createClient(options: ClientOptions): Client {
+  const core = createCoreClient(options);
+  const methodOf =
+    (document: string) =>
+    (variables: Record<string, unknown> = {}, rest?: SubscribeOptions) =>
+      /^\s*subscription\b/.test(document)
+        ? core.subscribe(document, variables, rest)
+        : core.request(document, variables, rest).then(rootField);
+
   const methods = Object.entries(generated)
     .filter(([name]) => name.endsWith("Document"))
     .map(([name, document]) => [
       name.replace(/^./, (initial) => initial.toLowerCase()).replace(/Document$/, ""),
-      (variables: unknown) => request(options, String(document), variables),
+      methodOf(String(document)),
     ]);
-  return Object.fromEntries(methods);
+  return { ...Object.fromEntries(methods), ...core };
 }

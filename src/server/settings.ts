@@ -27,6 +27,8 @@ const jsonOf = <Shape extends z.ZodType>(shape: Shape, example: string) =>
     }
   });
 
+const commaSeparated = z.string().transform((list) => list.split(",").map((item) => item.trim()));
+
 const LOG_LEVELS = ["debug", "info", "warn", "error", "silent"] as const;
 
 const environment = z.object({
@@ -53,11 +55,21 @@ const environment = z.object({
   ANTHROPIC_BASE_URL: z.url({ protocol: /^https?$/, error: "must be an HTTP(S) URL" }).optional(),
   EMPANEL_HOSTED_CONCURRENCY: whole(1, 256).default(4),
   EMPANEL_HOSTED_TEXT_BYTES: whole(1, 16 * MIB).default(400_000),
-  EMPANEL_WEBHOOK_NETWORKS: z
-    .string()
-    .transform((list) => list.split(",").map((network) => network.trim()))
+  EMPANEL_WEBHOOK_NETWORKS: commaSeparated
     .pipe(
       z.array(z.union([z.cidrv4(), z.cidrv6()], "must be networks such as 10.1.0.0/16,::1/128")),
+    )
+    .default([]),
+  EMPANEL_CORS_ORIGINS: commaSeparated
+    .pipe(
+      z.array(
+        z
+          .string()
+          .refine(
+            (origin) => /^https?:/.test(origin) && URL.parse(origin)?.origin === origin,
+            "must be origins with no path, such as https://app.example.com,http://localhost:5173",
+          ),
+      ),
     )
     .default([]),
   EMPANEL_LOG_LEVEL: z.enum(LOG_LEVELS, `must be one of ${LOG_LEVELS.join(", ")}`).default("info"),
@@ -92,6 +104,7 @@ export function readSettings(variables: Record<string, string | undefined>) {
     hostedConcurrency: env.EMPANEL_HOSTED_CONCURRENCY,
     hostedTextBytes: env.EMPANEL_HOSTED_TEXT_BYTES,
     webhookNetworks: env.EMPANEL_WEBHOOK_NETWORKS,
+    corsOrigins: env.EMPANEL_CORS_ORIGINS,
     logLevel: env.EMPANEL_LOG_LEVEL,
   };
 }

@@ -2,6 +2,7 @@
 import { Command } from "commander";
 import { addFileCommands } from "./file-commands.js";
 import { addOfflineCommands } from "./offline/commands.js";
+import { addReviewerCommands } from "./reviewer/commands.js";
 import { run } from "./run.js";
 
 const program = new Command("empanel")
@@ -17,5 +18,6 @@ program
 
 addFileCommands(program);
 addOfflineCommands(program);
+addReviewerCommands(program);
 
 await run(program);

@@ -8,13 +8,20 @@ export interface OutputOptions {
 export const jsonOption = (): Option => new Option("--json", "print the result as one JSON value");
 
 /** A name from a file or a server must not be able to steer the terminal. */
-const printable = (text: string): string => text.replace(/[^\P{Cc}\n]/gu, "\uFFFD");
+const printable = (text: string): string =>
+  text.replaceAll("\r\n", "\n").replace(/[^\P{Cc}\n\t]|[\u202A-\u202E\u2066-\u2069]/gu, "\uFFFD");
+
+/** JSON itself escapes only the first 32 control characters. */
+export const printJson = (value: unknown): void =>
+  console.log(
+    JSON.stringify(value).replace(/\p{Cc}/gu, (one) => `\\u00${one.charCodeAt(0).toString(16)}`),
+  );
 
 export const say = (text: string): void => console.log(printable(text));
 export const note = (text: string): void => console.error(printable(text));
 
 export function printResult({ json }: OutputOptions, result: object, text: string): void {
-  if (json) console.log(JSON.stringify(result));
+  if (json) printJson(result);
   else say(text);
 }
 

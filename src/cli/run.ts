@@ -2,7 +2,7 @@
 import { type Command, CommanderError } from "commander";
 import { Refusal } from "../engine/refusal.js";
 import { EXIT, Failure, systemCode, UsageError } from "./errors.js";
-import { note } from "./output.js";
+import { note, printJson } from "./output.js";
 
 export async function run(program: Command): Promise<void> {
   let json = false;
@@ -23,7 +23,7 @@ export async function run(program: Command): Promise<void> {
     }
     const { code, message } = failureOf(error);
     note(message);
-    if (json) console.log(JSON.stringify({ error: { code, message } }));
+    if (json) printJson({ error: { code, message } });
     process.exitCode = error instanceof UsageError ? EXIT.usage : EXIT.failed;
   }
 }

@@ -1,8 +1,7 @@
 /** The commands that need no server. Each loads its own code, so that the others start quickly. */
 import { type Command, Option } from "commander";
+import { collect } from "../options.js";
 import { jsonOption } from "../output.js";
-
-const collect = (value: string, earlier: string[] = []) => [...earlier, value];
 
 export function addOfflineCommands(program: Command): void {
   addProtocolCommands(program.command("protocol").description("write and check review protocols"));

@@ -12,6 +12,7 @@ export default defineConfig({
     include: ["test/**/*.test.ts"],
     exclude: [
       ...configDefaults.exclude,
+      "test/browser/**",
       ...(process.env.EMPANEL_SHARED_DIR ? [] : ["test/conformance/**"]),
     ],
     globalSetup: "test/support/global-setup.ts",

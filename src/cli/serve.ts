@@ -8,6 +8,9 @@ export async function serve(): Promise<void> {
     const server = await startServer(readSettings(process.env));
     if (server.newOperatorToken) {
       console.log(`Operator token, shown only this once: ${server.newOperatorToken}`);
+      console.log(
+        `Sign in to the console with it: ${server.url}/#token=${server.newOperatorToken}`,
+      );
     }
     console.log(`Empanel is ready at ${server.url}/graphql`);
     await signalled;

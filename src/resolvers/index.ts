@@ -1,4 +1,5 @@
 import { builder } from "../schema/builder.js";
+import { currentTime } from "../services/context.js";
 import { cursorAt } from "../services/follow.js";
 import "./assignments.js";
 import "./audits.js";
@@ -24,6 +25,11 @@ builder.queryType({
       description:
         "The event log's position as this request began: after every acknowledged change, and no later than what it reads. Subscribe after it to miss nothing.",
       resolve: (_, __, { caller }) => cursorAt(caller.position),
+    }),
+    now: t.field({
+      type: "DateTime",
+      description: "The clock that holds and deadlines run on. Count down from it, not your own.",
+      resolve: (_, __, context) => currentTime(context),
     }),
   }),
 });

@@ -1,5 +1,8 @@
+import { type Diagram, diagramOf } from "../engine/language/diagram.js";
+import type { ProtocolDocument } from "../engine/language/document.js";
 import { builder } from "./builder.js";
 import { connectionOf, payloadOf, payloadType } from "./common.js";
+import { DiagramType } from "./diagrams.js";
 
 export const ProtocolType = builder.prismaObject("ReviewProtocol", {
   description: "The instructions for a review. Its document never changes.",
@@ -11,6 +14,10 @@ export const ProtocolType = builder.prismaObject("ReviewProtocol", {
       description: "`sha256:` and the digest of the document's RFC 8785 form.",
     }),
     document: t.expose("document", { type: "JSON" }),
+    diagram: t.field({
+      type: DiagramType,
+      resolve: ({ document }) => diagramOf(document as unknown as ProtocolDocument),
+    }),
     yanked: t.boolean({
       description: "No new process can start on it.",
       resolve: (protocol) => protocol.yankedAt !== null,
@@ -27,10 +34,13 @@ export const ProtocolType = builder.prismaObject("ReviewProtocol", {
 export const ProtocolConnection = connectionOf("Protocol", ProtocolType);
 export const ProtocolPayload = payloadOf("ProtocolPayload", "protocol", ProtocolType);
 
-export const ProtocolCheck = payloadType<string>("ProtocolCheck");
+export const ProtocolCheck = payloadType<{ contentHash: string; diagram: Diagram }>(
+  "ProtocolCheck",
+);
 builder.objectFields(ProtocolCheck, (t) => ({
   valid: t.boolean({ resolve: ({ userErrors }) => userErrors.length === 0 }),
-  contentHash: t.string({ nullable: true, resolve: ({ result }) => result }),
+  contentHash: t.string({ nullable: true, resolve: ({ result }) => result?.contentHash }),
+  diagram: t.field({ type: DiagramType, nullable: true, resolve: ({ result }) => result?.diagram }),
 }));
 
 export const PublishProtocolInput = builder.inputType("PublishProtocolInput", {

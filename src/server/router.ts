@@ -3,6 +3,7 @@ import createRouter from "find-my-way";
 import type { App } from "../services/context.js";
 import { signIn } from "../services/sign-in.js";
 import { exportRoute } from "./export.js";
+import { CONSOLE_PAGES, createConsole } from "./console.js";
 import { faultOf } from "./faults.js";
 import { fileRoutes } from "./files.js";
 import type { Yoga } from "./graphql/yoga.js";
@@ -36,9 +37,23 @@ export function createRequestListener(app: App, yoga: Yoga): RequestListener {
       (error: unknown) => fail(response, error),
     );
   });
-  router.get("/", (_request, response) =>
-    response.writeHead(302, { location: yoga.graphqlEndpoint }).end(),
-  );
+
+  const { page, asset } = createConsole((_request, response) => notFound(response));
+  for (const path of [...CONSOLE_PAGES, "/assets/*"]) {
+    const serve = path === "/assets/*" ? asset : page;
+    router.on(
+      ["GET", "HEAD"],
+      path,
+      (request, response) => {
+        try {
+          serve(request, response);
+        } catch (error) {
+          fail(response, error);
+        }
+      },
+      { path },
+    );
+  }
 
   for (const route of [...fileRoutes, exportRoute]) {
     router.on(

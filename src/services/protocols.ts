@@ -4,6 +4,8 @@ import { newId } from "../db/ids.js";
 import type { Transaction } from "../db/store.js";
 import { contentHash } from "../engine/hash.js";
 import type { Json } from "../engine/json.js";
+import { diagramOf } from "../engine/language/diagram.js";
+import type { ProtocolDocument } from "../engine/language/document.js";
 import { MAX_DOCUMENT_KIB } from "../engine/language/shape.js";
 import { skillIdsOf, validateProtocol } from "../engine/language/validate.js";
 import type { Protocol } from "../engine/process.js";
@@ -38,7 +40,10 @@ export async function checkDocument(app: App, sent: unknown): Promise<void> {
 /** Returns the content hash of a valid document. */
 export const checkProtocol = useCase("read", z.object({ document }), async (context, input) => {
   await checkDocument(context, input.document);
-  return contentHash(input.document);
+  return {
+    contentHash: contentHash(input.document),
+    diagram: diagramOf(input.document as unknown as ProtocolDocument),
+  };
 });
 
 export const publishProtocol = useCase(

@@ -1,0 +1,186 @@
+import { useState } from "react";
+import { Link, useParams } from "wouter";
+import { save } from "../../api/files";
+import { useLive, useMutation, useQuery } from "../../api/hooks";
+import { request } from "../../api/transport";
+import { Badge, ProcessStatus, Status } from "../../components/badge";
+import { Button } from "../../components/button";
+import { Confirm } from "../../components/dialog";
+import { Markdown } from "../../components/markdown";
+import { Facts, Page, Section } from "../../components/page";
+import { ProtocolGraph } from "../../components/protocol-graph";
+import { Empty, Loaded, Notice } from "../../components/states";
+import { Time } from "../../components/time";
+import { toast } from "../../components/toast";
+import * as api from "../../generated/graphql";
+import { useViewer } from "../../shell/viewer";
+import { explain, Judgment } from "./judgment";
+import "./reviews.css";
+import { EXPIRY_CAUSES, INCONCLUSIVE_REASONS } from "./wording";
+
+type Process = api.ProcessRecordFragment;
+
+export default function ProcessPage() {
+  const { id } = useParams<{ id: string }>();
+  const query = useQuery(api.ProcessPageDocument, { id });
+  useLive(api.ProcessChangedDocument, { id, after: query.data?.eventCursor });
+  return (
+    <Loaded query={query}>
+      {({ reviewProcess }) =>
+        reviewProcess ? (
+          <ProcessRecord process={reviewProcess} />
+        ) : (
+          <Page title="Not found">
+            <Empty title="There is no such review, or you may not see it" />
+          </Page>
+        )
+      }
+    </Loaded>
+  );
+}
+
+function ProcessRecord({ process }: { process: Process }) {
+  const { id, subject, protocol, nodeResults, inconclusiveReason, finishedAt } = process;
+  const { operator } = useViewer();
+  const results = new Map(nodeResults.map((result) => [result.nodeId, result]));
+  return (
+    <Page
+      title={subject.title}
+      summary={
+        <output className="row">
+          <ProcessStatus process={process} /> {protocol.title}
+        </output>
+      }
+      actions={
+        <>
+          <Button onClick={() => saveRecord(id).catch((error: Error) => toast(error.message))}>
+            Download record
+          </Button>
+          {operator && !finishedAt && <Cancel id={id} />}
+        </>
+      }
+    >
+      {inconclusiveReason && (
+        <Notice tone="warn">{INCONCLUSIVE_REASONS[inconclusiveReason]}</Notice>
+      )}
+      {process.blinded && (
+        <Notice>You may yet review this subject, so you see only what its reviewers may.</Notice>
+      )}
+      <div className="process">
+        <div className="stack">
+          <Section title="Protocol">
+            <ProtocolGraph diagram={protocol.diagram} results={nodeResults} />
+          </Section>
+          <Section title="Subject">
+            <Facts
+              of={{
+                Submitter: subject.submitter?.handle,
+                Campaign: subject.campaign?.slug,
+                Started: <Time at={process.createdAt} />,
+                Finished: finishedAt && <Time at={finishedAt} />,
+              }}
+            />
+            {subject.summary && <Markdown>{subject.summary}</Markdown>}
+          </Section>
+        </div>
+        <div className="stack">
+          {protocol.diagram.boxes.map((box) => (
+            <Node key={box.nodeId} box={box} result={results.get(box.nodeId)!} />
+          ))}
+        </div>
+      </div>
+    </Page>
+  );
+}
+
+async function saveRecord(id: string) {
+  const { reviewProcess } = await request(api.ProcessFileDocument, { id });
+  save(JSON.stringify(reviewProcess?.record, null, 2), `${id}.json`);
+}
+
+function Cancel({ id }: { id: string }) {
+  const [asking, setAsking] = useState(false);
+  const cancel = useMutation(api.CancelProcessDocument);
+  return (
+    <>
+      <Button onClick={() => setAsking(true)}>End review</Button>
+      {asking && (
+        <Confirm
+          title="End this review?"
+          action="End it"
+          danger
+          mutation={cancel}
+          onClose={() => setAsking(false)}
+          onConfirm={async () => (await cancel.run({ id })) && setAsking(false)}
+        >
+          <p>
+            It finishes inconclusive, and its reviewers lose their holds. This cannot be undone.
+          </p>
+        </Confirm>
+      )}
+    </>
+  );
+}
+
+interface NodeProps {
+  box: api.GraphFragment["boxes"][number];
+  result: Process["nodeResults"][number];
+}
+
+function Node({ box, result: { status, deadline, reduction, assignments } }: NodeProps) {
+  const running = status === "RUNNING";
+  return (
+    <Section
+      title={box.nodeId}
+      summary={
+        <span className="small">
+          {box.summary}
+          {box.output && " · decides the outcome"}
+          {running && deadline && (
+            <>
+              {" · deadline "}
+              <Time at={deadline} />
+            </>
+          )}
+        </span>
+      }
+      actions={<Status value={reduction?.outcome ?? status} />}
+    >
+      {reduction && <p>{explain(reduction)}</p>}
+      {running && assignments.length === 0 && (
+        <p className="muted">Nobody has claimed a seat yet.</p>
+      )}
+      {assignments.map((assignment) => (
+        <Assignment key={assignment.id} assignment={assignment} />
+      ))}
+    </Section>
+  );
+}
+
+const modelOf = (spec: unknown) => (spec as { model: string } | null)?.model;
+
+function Assignment({ assignment }: { assignment: api.NodeAssignmentFragment }) {
+  const { id, status, reviewer, judgment, expiryCause, declineReason, waiting } = assignment;
+  const mine = reviewer?.id === useViewer().id;
+  const helper = modelOf(assignment.assistance);
+  return (
+    <article className="entry stack tight">
+      <div className="row">
+        <h3>{reviewer?.handle ?? modelOf(assignment.agent) ?? "A reviewer"}</h3>
+        {status === "ACCEPTED" ? <Badge tone="info">Reviewing</Badge> : <Status value={status} />}
+        <span className="muted small">
+          <Time at={assignment.settledAt ?? assignment.createdAt} />
+          {helper && ` · assisted by ${helper}`}
+        </span>
+        {mine && <Link href={`/reviews/${id}`}>Open your review</Link>}
+      </div>
+      {judgment && <Judgment judgment={judgment} />}
+      {status === "COMPLETED" && !judgment && (
+        <p className="muted">This judgment is withheld from you for now.</p>
+      )}
+      {expiryCause && <p className="muted">{EXPIRY_CAUSES[expiryCause]}</p>}
+      {declineReason && <p className="text">{declineReason}</p>}
+      {waiting && <p className="muted text">{waiting.reason}</p>}
+    </article>
+  );
+}

@@ -1,0 +1,116 @@
+import { useQuery as useCached } from "@tanstack/react-query";
+import { Suspense } from "react";
+import { Link, Redirect, Route, Switch, useLocation } from "wouter";
+import { SESSION } from "../api/cache";
+import { setServerTime } from "../api/clock";
+import { useLive, useQuery } from "../api/hooks";
+import { forgetToken, rememberToken, storedToken } from "../api/session";
+import { ApiError, connected, request } from "../api/transport";
+import { Page } from "../components/page";
+import { Empty, Loaded, Loading } from "../components/states";
+import { Toasts } from "../components/toast";
+import { AnyProcessDocument, HoldLapsedDocument, ViewerDocument } from "../generated/graphql";
+import { ROUTES } from "../routes";
+import { Boundary } from "./boundary";
+import { Header } from "./header";
+import { SignIn } from "./sign-in";
+import { useViewer, type Viewer, ViewerContext } from "./viewer";
+
+interface Session {
+  viewer?: Viewer;
+  cursor?: string;
+  refusal?: string;
+}
+
+let refusal: string | undefined;
+
+async function readSession(): Promise<Session> {
+  if (refusal || !storedToken()) return { refusal };
+  try {
+    const { now, eventCursor, me, rlhfPrograms } = await request(ViewerDocument, {});
+    setServerTime(now);
+    rememberToken();
+    const operator = me!.scopes!.includes("OPERATE");
+    return { cursor: eventCursor, viewer: { ...me!, operator, programs: rlhfPrograms.nodes } };
+  } catch (error) {
+    if (!(error instanceof ApiError && error.code === "UNAUTHENTICATED")) throw error;
+    forgetToken();
+    refusal = error.message;
+    return { refusal };
+  }
+}
+
+export function App() {
+  const session = useCached({ queryKey: [SESSION], queryFn: readSession });
+  // Also keeps a socket open on every page, which is how a lost connection is noticed.
+  useLive(HoldLapsedDocument, { after: session.data?.cursor });
+  return (
+    <Loaded query={session}>
+      {({ viewer, refusal }) =>
+        viewer ? (
+          <ViewerContext value={viewer}>
+            <Shell />
+          </ViewerContext>
+        ) : (
+          <SignIn refusal={refusal} />
+        )
+      }
+    </Loaded>
+  );
+}
+
+function Shell() {
+  const [path] = useLocation();
+  const online = connected.useValue();
+  return (
+    <>
+      <a className="skip" href="#main">
+        Skip to content
+      </a>
+      <Header />
+      <div className="banner" aria-live="assertive">
+        {!online && <p>The connection is lost. This page will catch up when it is back.</p>}
+      </div>
+      <main id="main">
+        <Boundary key={path}>
+          <Suspense fallback={<Loading />}>
+            <Switch>
+              <Route path="/" component={Home} />
+              {Object.entries(ROUTES).map(([pattern, Component]) => (
+                <Route key={pattern} path={pattern}>
+                  <Component />
+                </Route>
+              ))}
+              <Route component={NotFound} />
+            </Switch>
+          </Suspense>
+        </Boundary>
+      </main>
+      <Toasts />
+    </>
+  );
+}
+
+function Home() {
+  const { operator, programs } = useViewer();
+  const processes = useQuery(AnyProcessDocument, {}, { enabled: operator });
+  if (operator) {
+    return (
+      <Loaded query={processes}>
+        {({ reviewProcesses }) => (
+          <Redirect replace to={reviewProcesses.nodes.length > 0 ? "/processes" : "/start"} />
+        )}
+      </Loaded>
+    );
+  }
+  const annotates = programs.some(({ myRoles }) => myRoles.includes("ANNOTATOR"));
+  return <Redirect replace to={programs.length > 0 && !annotates ? "/programs" : "/reviews"} />;
+}
+
+const NotFound = () => (
+  <Page title="Not found">
+    <Empty title="There is no page at this address">
+      <Link href="/">Go to the console's first page</Link>
+    </Empty>
+  </Page>
+);

@@ -20,7 +20,7 @@ const refusalLine = ({ code, path, message }: RefusedFragment): string =>
   code === "INVALID_RESPONSE" && path ? `${path}: ${message}` : message;
 
 export async function found<Thing>(
-  reading: Promise<Thing>,
+  reading: Thing | Promise<Thing>,
   noun: string,
   name: string,
 ): Promise<NonNullable<Thing>> {

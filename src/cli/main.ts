@@ -2,6 +2,7 @@
 import { Command } from "commander";
 import { addFileCommands } from "./file-commands.js";
 import { addOfflineCommands } from "./offline/commands.js";
+import { command, lazily } from "./options.js";
 import { addReviewerCommands } from "./reviewer/commands.js";
 import { run } from "./run.js";
 
@@ -17,6 +18,14 @@ program
   .action(async () => (await import("./serve.js")).serve());
 
 addFileCommands(program);
+command(
+  program,
+  "demo",
+  "run a throwaway server with samples, and print a sign-in link for each role",
+)
+  .option("--port <port>", "0 takes any that is free", "0")
+  .action(lazily(() => import("./demo/demo.js"), "demo"));
+
 addOfflineCommands(program);
 addReviewerCommands(program);
 

@@ -1,6 +1,8 @@
 /** The server that a command talks to: `EMPANEL_URL` and `EMPANEL_TOKEN`. */
 import { ApiError, type Client, createClient } from "../client/client.js";
+import type { ConnectionState } from "../client/subscribe.js";
 import { Failure, systemCode, UsageError } from "./errors.js";
+import { note } from "./output.js";
 
 export interface Connection {
   url: string;
@@ -25,6 +27,16 @@ export function connect(): Connection {
     },
   ]);
   return { url, token, client: Object.fromEntries(methods) };
+}
+
+/** For a subscription's `onState`. It speaks once as an outage begins, and once as it ends. */
+export function noteOutages(): (state: ConnectionState) => void {
+  let isDown = false;
+  return (state) => {
+    if (isDown === (state === "reconnecting")) return;
+    isDown = !isDown;
+    note(isDown ? "Lost the server. Trying again..." : "Connected again.");
+  };
 }
 
 function readUrl(text: string): string {

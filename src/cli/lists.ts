@@ -1,5 +1,6 @@
 /** Lists, read to their end and printed as a table or as JSON. */
 import type { PagingFragment } from "../client/generated/graphql.js";
+import { pages } from "../client/pages.js";
 import { note, type OutputOptions, printJson, say } from "./output.js";
 
 const PAGE_SIZE = 200;
@@ -18,12 +19,9 @@ export type Columns<Item> = Record<string, (item: Item) => Cell>;
 
 export async function readAll<Item>(read: ReadPage<Item>, limit = Infinity): Promise<Item[]> {
   const items: Item[] = [];
-  let after: string | null | undefined;
-  while (items.length < limit) {
-    const { nodes, pageInfo } = await read({ first: Math.min(limit, PAGE_SIZE), after });
-    items.push(...nodes);
-    if (!pageInfo.hasNextPage) break;
-    after = pageInfo.endCursor;
+  const first = Math.min(limit, PAGE_SIZE);
+  for await (const { nodes } of pages((after) => read({ first, after }))) {
+    if (items.push(...nodes) >= limit) break;
   }
   return items.slice(0, limit);
 }

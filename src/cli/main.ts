@@ -17,16 +17,12 @@ program
   .description("run the server, with settings from the environment")
   .action(async () => (await import("./serve.js")).serve());
 
-addFileCommands(program);
-command(
-  program,
-  "demo",
-  "run a throwaway server with samples, and print a sign-in link for each role",
-)
+command(program, "demo", "run a throwaway server with samples, and print sign-in links")
   .option("--port <port>", "0 takes any that is free", "0")
   .action(lazily(() => import("./demo/demo.js"), "demo"));
 
-addOfflineCommands(program);
 addReviewerCommands(program);
+addFileCommands(program);
+addOfflineCommands(program);
 
 await run(program);

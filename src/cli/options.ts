@@ -32,9 +32,9 @@ export const listCommand = (parent: Command, usage: string, description: string)
 /** An action whose module loads only when it runs, so that the other commands start quickly. */
 export const lazily =
   <Name extends string>(
-    load: () => Promise<Record<NoInfer<Name>, (...args: any[]) => unknown>>,
+    load: () => Promise<Record<NoInfer<Name>, (...args: never[]) => unknown>>,
     name: Name,
   ) =>
   async (...args: unknown[]): Promise<void> => {
-    await (await load())[name](...args);
+    await (await load())[name](...(args as never[]));
   };

@@ -1,5 +1,6 @@
 /** Runs a command line, and turns however it ends into a message and an exit code. */
 import { type Command, CommanderError } from "commander";
+import { ApiError } from "../client/errors.js";
 import { Refusal } from "../engine/refusal.js";
 import { EXIT, Failure, systemCode, UsageError } from "./errors.js";
 import { note, printJson } from "./output.js";
@@ -31,6 +32,7 @@ export async function run(program: Command): Promise<void> {
 /** Anything else is a fault of ours, and keeps its stack trace. */
 function failureOf(error: unknown): Failure {
   if (error instanceof Failure) return error;
+  if (error instanceof ApiError) return new Failure(error.message, error.code);
   if (error instanceof Refusal) return new Failure(error.message, error.errors[0]?.code);
   if (error instanceof Error && "syscall" in error) {
     return new Failure(error.message, systemCode(error));

@@ -67,6 +67,31 @@ test("a reviewer finds a seat, claims it, responds and reads it again", async ()
   });
 });
 
+test("a watcher prints the open seats, then each change, and ends with its token", async () => {
+  const { cli, start, reviewer } = await scene();
+  const first = await start();
+  const watcher = cli.launch("seats", "--watch", "--json");
+  await watcher.printed(/\n/);
+  const second = await start();
+  await claim(reviewer, first.id);
+  await watcher.printed(/TAKEN/);
+  await app.operator.updateUser({ input: { userId: reviewer.id, disabled: true } });
+
+  const { code, stdout } = await watcher.ended;
+  expect(code).toBe(1);
+  expect(
+    stdout
+      .trim()
+      .split("\n")
+      .map((line) => JSON.parse(line)),
+  ).toMatchObject([
+    { seats: [{ processId: first.id }] },
+    { kind: "OPENED", seat: { processId: second.id } },
+    { kind: "TAKEN", seat: { processId: first.id } },
+    { error: { code: "UNAUTHENTICATED" } },
+  ]);
+});
+
 test("a judgment comes from a file, whose misspelt key is named", async () => {
   const { cli, start, reviewer } = await scene();
   const { id } = await claim(reviewer, (await start()).id);

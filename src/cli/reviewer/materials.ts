@@ -39,13 +39,11 @@ export async function saveMaterials(
   return saved;
 }
 
-async function* verified({ url, token }: Connection, material: MaterialFragment) {
+async function* verified({ client, url }: Connection, material: MaterialFragment) {
   const hash = createHash("sha256");
+  const { body } = await client.download(material.url);
   try {
-    const response = await fetch(new URL(`/api/materials/${material.id}`, url), {
-      headers: { authorization: `Bearer ${token}` },
-    });
-    for await (const piece of response.body ?? []) {
+    for await (const piece of body ?? []) {
       hash.update(piece);
       yield piece;
     }

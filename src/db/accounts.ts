@@ -1,4 +1,4 @@
-/** Who a token belongs to. It is read afresh for each request, so a change counts at once. */
+/** Who a token or an email belongs to. It is read afresh for each request, so a change counts at once. */
 import { EVERYONE } from "../engine/eligibility.js";
 import type { MemberRole, Scope } from "./generated/prisma/client.js";
 import { one, type Query, statement } from "./sql.js";
@@ -13,25 +13,37 @@ export const POOLS_OF_USER = `
 
 export interface Account {
   id: string;
-  tokenHash: string;
   scopes: Scope[];
   pools: string[];
   roles: { programId: string; role: MemberRole }[];
 }
 
-const FIND = statement<{ head: string; accounts: Account[] }>(
+/** `source` gives each `key` its `userId` and `scopes`. */
+const accountsOf = (name: string, source: string) =>
+  statement<{ head: string; accounts: (Account & { key: string })[] }>(
+    name,
+    `SELECT head::text, (
+       SELECT coalesce(json_agg(account), '[]') FROM (
+         SELECT u.id, s.key, s.scopes, ${POOLS_OF_USER} AS pools, ARRAY(
+           SELECT json_build_object('programId', "programId", 'role', role)
+           FROM "ProgramMember" WHERE "userId" = u.id
+         ) AS roles
+         FROM (${source}) s JOIN "User" u ON u.id = s."userId"
+         WHERE s.key = ANY($1::text[]) AND u."disabledAt" IS NULL
+       ) AS account
+     ) AS accounts
+     FROM "EventCounter"`,
+  );
+
+export const BY_TOKEN_HASH = accountsOf(
   "find_accounts",
-  `SELECT head::text, (
-     SELECT coalesce(json_agg(account), '[]') FROM (
-       SELECT u.id, t.hash AS "tokenHash", t.scopes, ${POOLS_OF_USER} AS pools, ARRAY(
-         SELECT json_build_object('programId', "programId", 'role', role)
-         FROM "ProgramMember" WHERE "userId" = u.id
-       ) AS roles
-       FROM "Token" t JOIN "User" u ON u.id = t."userId"
-       WHERE t.hash = ANY($1::text[]) AND t."revokedAt" IS NULL AND u."disabledAt" IS NULL
-     ) AS account
-   ) AS accounts
-   FROM "EventCounter"`,
+  `SELECT hash AS key, "userId", scopes FROM "Token" WHERE "revokedAt" IS NULL`,
+);
+
+/** For single sign-on, which never grants `operate`. */
+export const BY_EMAIL = accountsOf(
+  "find_accounts_by_email",
+  `SELECT email AS key, id AS "userId", ARRAY['read', 'contribute'] AS scopes FROM "User"`,
 );
 
 export interface SignIn {
@@ -42,11 +54,10 @@ export interface SignIn {
 
 export async function findAccounts(
   query: Query,
-  tokenHashes: string[],
+  by: ReturnType<typeof accountsOf>,
+  keys: string[],
 ): Promise<Map<string, SignIn>> {
-  const { head, accounts } = await one(query(FIND, tokenHashes));
-  const found = new Map(accounts.map((account) => [account.tokenHash, account]));
-  return new Map(
-    tokenHashes.map((hash) => [hash, { account: found.get(hash), position: Number(head) }]),
-  );
+  const { head, accounts } = await one(query(by, keys));
+  const found = new Map(accounts.map(({ key, ...account }) => [key, account]));
+  return new Map(keys.map((key) => [key, { account: found.get(key), position: Number(head) }]));
 }

@@ -15,6 +15,7 @@ import "./rlhf-programs.js";
 import "./rlhf-records.js";
 import "./runs.js";
 import "./seats.js";
+import "./sign-in.js";
 import "./subjects.js";
 import "./webhooks.js";
 

@@ -6,7 +6,7 @@ import { type ErrorCode, Refusal, type UserError } from "../engine/refusal.js";
 import { RequestError, type RequestErrorCode } from "../services/errors.js";
 
 export interface Fault {
-  code: ErrorCode | RequestErrorCode | "UNAVAILABLE" | "INTERNAL_SERVER_ERROR";
+  code: ErrorCode | RequestErrorCode | "INTERNAL_SERVER_ERROR";
   message: string;
   errors?: UserError[];
 }

@@ -6,11 +6,13 @@ import { Feed } from "../db/feed.js";
 import { Store } from "../db/store.js";
 import type { App } from "../services/context.js";
 import { prepareDatabase } from "../services/first-start.js";
+import { Issuer } from "../services/issuer.js";
 import { createLoaders } from "../services/loaders.js";
 import { anthropic } from "../workers/hosted/anthropic.js";
 import { Redactor } from "../services/rlhf/redactor.js";
 import { openTokenKey } from "../services/rlhf/token-key.js";
 import { startWorkers } from "../workers/index.js";
+import { allowOrigins } from "./cors.js";
 import { serveWebSockets } from "./graphql/websocket.js";
 import { createGraphQL } from "./graphql/yoga.js";
 import { listen } from "./listener.js";
@@ -69,6 +71,7 @@ export async function startServer(
     const redactor = new Redactor();
     stops.push(() => redactor.close());
     const app: App = {
+      issuer: settings.signIn && new Issuer(settings.signIn, clock, log),
       provider,
       redactor,
       tokenKey,
@@ -83,7 +86,7 @@ export async function startServer(
     const newOperatorToken = await prepareDatabase(app, settings.operatorToken);
     for (const worker of startWorkers(app)) stops.push(() => worker.stop());
     closeSockets = serveWebSockets(listener.server, app, yoga);
-    listener.serve(createRequestListener(app, yoga));
+    listener.serve(allowOrigins(settings.corsOrigins, createRequestListener(app, yoga)));
     log.info(
       { url: listener.url, database: settings.databaseUrl ? "postgresql" : "embedded" },
       "started",

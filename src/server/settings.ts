@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import { z } from "zod";
 import { DEFAULT_MODELS } from "../engine/language/models.js";
 import { EFFORTS } from "../engine/language/shape.js";
+import { issuerUrl, type SignInOptions } from "../services/issuer.js";
 
 /** The server cannot start. Its message is one line for the operator. */
 export class StartError extends Error {}
@@ -60,6 +61,9 @@ const environment = z.object({
       z.array(z.union([z.cidrv4(), z.cidrv6()], "must be networks such as 10.1.0.0/16,::1/128")),
     )
     .default([]),
+  EMPANEL_OIDC_ISSUER: issuerUrl.optional(),
+  EMPANEL_OIDC_AUDIENCE: z.string().optional(),
+  EMPANEL_OIDC_CLIENT_ID: z.string().optional(),
   EMPANEL_CORS_ORIGINS: commaSeparated
     .pipe(
       z.array(
@@ -74,6 +78,16 @@ const environment = z.object({
     .default([]),
   EMPANEL_LOG_LEVEL: z.enum(LOG_LEVELS, `must be one of ${LOG_LEVELS.join(", ")}`).default("info"),
 });
+
+function signInOptionsOf({
+  EMPANEL_OIDC_ISSUER: issuer,
+  EMPANEL_OIDC_AUDIENCE: audience,
+  EMPANEL_OIDC_CLIENT_ID: clientId,
+}: z.output<typeof environment>): SignInOptions | undefined {
+  if (issuer && audience) return { issuer, audience, clientId };
+  if (!issuer && !audience && !clientId) return undefined;
+  throw new StartError("Single sign-on needs both EMPANEL_OIDC_ISSUER and EMPANEL_OIDC_AUDIENCE.");
+}
 
 export type Settings = ReturnType<typeof readSettings>;
 
@@ -104,6 +118,7 @@ export function readSettings(variables: Record<string, string | undefined>) {
     hostedConcurrency: env.EMPANEL_HOSTED_CONCURRENCY,
     hostedTextBytes: env.EMPANEL_HOSTED_TEXT_BYTES,
     webhookNetworks: env.EMPANEL_WEBHOOK_NETWORKS,
+    signIn: signInOptionsOf(env),
     corsOrigins: env.EMPANEL_CORS_ORIGINS,
     logLevel: env.EMPANEL_LOG_LEVEL,
   };

@@ -6,6 +6,7 @@ import type { Store } from "../db/store.js";
 import type { ModelTable } from "../engine/language/models.js";
 import type { Viewer } from "../engine/visibility.js";
 import type { Provider } from "./hosted/provider.js";
+import type { Identity, Issuer } from "./issuer.js";
 import type { Loaders } from "./loaders.js";
 import type { Redactor } from "./rlhf/redactor.js";
 import type { TokenKey } from "./rlhf/token-key.js";
@@ -28,16 +29,20 @@ export interface App {
   clock: Clock;
   load: Loaders;
   log: Logger;
+  issuer: Issuer | undefined;
   provider: Provider;
   redactor: Redactor;
   tokenKey: TokenKey;
   settings: ServiceSettings;
 }
 
+/** What a caller signed in with. */
+export type Credential = { tokenHash: string } | Identity;
+
 export interface Caller extends Viewer {
   scopes: Account["scopes"];
   roles: Account["roles"];
-  tokenHash: string;
+  credential: Credential;
   /** The event log's position when the request began. */
   position: number;
 }

@@ -2,7 +2,8 @@ export type RequestErrorCode =
   | "UNAUTHENTICATED"
   | "FORBIDDEN"
   | "CURSOR_EXPIRED"
-  | "LIMIT_EXCEEDED";
+  | "LIMIT_EXCEEDED"
+  | "UNAVAILABLE";
 
 /** The request as a whole cannot be served. Its message is safe to show. */
 export class RequestError extends Error {

@@ -3,7 +3,7 @@ import type { LogEntry } from "../db/event-log.js";
 import { refuse } from "../engine/refusal.js";
 import type { Context } from "./context.js";
 import { RequestError } from "./errors.js";
-import { callerOf } from "./sign-in.js";
+import { signInAgain, watchCaller } from "./sign-in.js";
 
 const PAGE = 256;
 
@@ -58,10 +58,10 @@ class Follower<Item> implements AsyncIterableIterator<Item> {
 
   async next(): Promise<IteratorResult<Item>> {
     // A subscriber who has fallen behind must not go on with rights that they have since lost.
-    this.unwatch ??= this.context.feed.watchUser(
-      this.context.caller,
-      () => (this.callerChanged = true),
-    );
+    this.unwatch ??= watchCaller(this.context, this.context.caller, () => {
+      this.callerChanged = true;
+      this.wake?.();
+    });
     try {
       while (!this.closed) {
         if (this.callerChanged) await this.signInAgain();
@@ -90,7 +90,7 @@ class Follower<Item> implements AsyncIterableIterator<Item> {
     this.callerChanged = false;
     this.pending = [];
     // The resolvers of each event read the caller from this same context.
-    this.context.caller = await callerOf(this.context, this.context.caller.tokenHash);
+    this.context.caller = await signInAgain(this.context, this.context.caller);
   }
 
   private async readPage(): Promise<void> {

@@ -1,4 +1,4 @@
-import { findAccounts } from "../db/accounts.js";
+import { BY_EMAIL, BY_TOKEN_HASH, findAccounts } from "../db/accounts.js";
 import { byId, groupBy, loader } from "../db/batcher.js";
 import {
   BY_ASSIGNMENT,
@@ -26,7 +26,8 @@ export function createLoaders({ prisma, query, protocols }: Store) {
     );
 
   return {
-    signIn: loader((tokenHashes) => findAccounts(query, tokenHashes)),
+    signIn: loader((tokenHashes) => findAccounts(query, BY_TOKEN_HASH, tokenHashes)),
+    signInByEmail: loader((emails) => findAccounts(query, BY_EMAIL, emails)),
     user: rows((args) => prisma.user.findMany(args)),
     organization: rows((args) => prisma.organization.findMany(args)),
     campaign: rows((args) => prisma.campaign.findMany(args)),

@@ -1,10 +1,14 @@
 import { createHash, randomBytes } from "node:crypto";
 import { ANONYMOUS } from "../engine/visibility.js";
-import type { App, Caller, Context } from "./context.js";
+import type { App, Caller, Context, Credential } from "./context.js";
 import { RequestError } from "./errors.js";
+import { expiredJwt } from "./issuer.js";
 import { present } from "./loaders.js";
 
-const NO_TOKEN = "";
+const NO_TOKEN: Credential = { tokenHash: "" };
+const JWT = /^ey[\w-]+\.[\w-]+\.[\w-]*$/;
+// A timer cannot be set for more than 24 days.
+const LONGEST_TIMER_MS = 24 * 60 * 60 * 1000;
 
 export const newSecret = (): string => `emp_${randomBytes(32).toString("base64url")}`;
 
@@ -19,20 +23,63 @@ export async function signIn(app: App, authorization: string | null | undefined)
   if (!secret) {
     throw new RequestError("UNAUTHENTICATED", "Authorization must be of the form: Bearer TOKEN.");
   }
-  return { ...app, caller: await callerOf(app, hashOfSecret(secret)) };
+  const credential =
+    app.issuer && JWT.test(secret)
+      ? await app.issuer.identify(secret)
+      : { tokenHash: hashOfSecret(secret) };
+  return { ...app, caller: await callerOf(app, credential) };
 }
 
-export async function callerOf({ load }: App, tokenHash: string): Promise<Caller> {
-  const { account, position } = await present(load.signIn(tokenHash));
+/** The same user with their present rights, or a refusal if they have none. */
+export async function signInAgain(app: App, { id, credential }: Caller): Promise<Caller> {
+  const caller = await callerOf(app, credential);
+  // Their email may since have been given to someone else.
+  if (caller.id !== id) throw noUser(credential);
+  return caller;
+}
+
+/** Calls back when a caller's rights may have changed, or their JWT expires. Returns its undoing. */
+export function watchCaller(
+  { feed, clock }: App,
+  caller: Caller,
+  callback: () => void,
+): () => void {
+  let cancel: (() => void) | undefined;
+  function awaitExpiry(expiresAt: number): void {
+    cancel = clock.at(Math.min(expiresAt, clock.now() + LONGEST_TIMER_MS), () =>
+      clock.now() < expiresAt ? awaitExpiry(expiresAt) : callback(),
+    );
+  }
+  if ("expiresAt" in caller.credential) awaitExpiry(caller.credential.expiresAt);
+  const unwatch = feed.watchUser(caller, callback);
+  return () => {
+    cancel?.();
+    unwatch();
+  };
+}
+
+async function callerOf({ load, clock }: App, credential: Credential): Promise<Caller> {
+  if ("expiresAt" in credential && credential.expiresAt <= clock.now()) throw expiredJwt();
+  const { account, position } = await present(
+    "email" in credential
+      ? load.signInByEmail(credential.email)
+      : load.signIn(credential.tokenHash),
+  );
   if (account) {
     const manages = account.roles
       .filter(({ role }) => role === "manager")
       .map(({ programId }) => programId);
-    return { ...account, operator: account.scopes.includes("operate"), manages, position };
+    const operator = account.scopes.includes("operate");
+    return { ...account, operator, manages, credential, position };
   }
-  if (tokenHash === NO_TOKEN) return { ...ANONYMOUS, scopes: [], roles: [], tokenHash, position };
-  throw new RequestError(
-    "UNAUTHENTICATED",
-    "The token is unknown or revoked, or its user is disabled.",
-  );
+  if (credential === NO_TOKEN) return { ...ANONYMOUS, scopes: [], roles: [], credential, position };
+  throw noUser(credential);
 }
+
+const noUser = (credential: Credential) =>
+  new RequestError(
+    "UNAUTHENTICATED",
+    "email" in credential
+      ? "No enabled user has the JWT's email. Ask an operator for an account."
+      : "The token is unknown or revoked, or its user is disabled.",
+  );

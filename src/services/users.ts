@@ -62,7 +62,8 @@ export const updateUser = useCase(
           return (await tx.prisma.user.updateMany({ where, data })).count > 0;
         });
       }
-      if (disabled) tx.emit({ type: "access", userId: id });
+      // Single sign-on goes by the email.
+      if (disabled || fields.email !== undefined) tx.emit({ type: "access", userId: id });
       return tx.prisma.user.update({ where: { id }, data: fields });
     });
     return refusingDuplicate(update, TAKEN);

@@ -6,7 +6,7 @@ import { useServer } from "graphql-ws/use/ws";
 import { type WebSocket, WebSocketServer } from "ws";
 import type { App, Caller } from "../../services/context.js";
 import { RequestError } from "../../services/errors.js";
-import { callerOf, signIn } from "../../services/sign-in.js";
+import { signIn, signInAgain, watchCaller } from "../../services/sign-in.js";
 import { MAX_BODY_BYTES, MAX_OPERATIONS_A_SOCKET } from "../limits.js";
 import { maskError, type Yoga } from "./yoga.js";
 
@@ -105,14 +105,15 @@ function withoutHttp(error: GraphQLError): GraphQLError {
 
 function closeOnLossOfAccess(app: App, socket: WebSocket, caller: Caller): void {
   if (socket.readyState !== socket.OPEN) return;
-  const unwatch = app.feed.watchUser(caller, () => {
-    callerOf(app, caller.tokenHash).catch((error: unknown) => close(app, socket, error));
+  const unwatch = watchCaller(app, caller, () => {
+    signInAgain(app, caller).catch((error: unknown) => close(app, socket, error));
   });
   socket.once("close", unwatch);
 }
 
 function close(app: App, socket: WebSocket, error: unknown): void {
-  if (error instanceof RequestError) return socket.close(CloseCode.Forbidden, "Forbidden");
+  if (error instanceof RequestError && error.code === "UNAUTHENTICATED")
+    return socket.close(CloseCode.Forbidden, "Forbidden");
   // Not 4500, after which a client never retries.
   app.log.error({ err: error }, "sign-in failed");
   socket.close(TRY_AGAIN_LATER, "Try again later");

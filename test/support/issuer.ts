@@ -1,0 +1,42 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { exportJWK, generateKeyPair, type JWTPayload, SignJWT } from "jose";
+import type { Clock } from "../../src/db/clock.js";
+
+export const AUDIENCE = "https://empanel.example";
+
+/** An OpenID Connect issuer on loopback, with discovery and one key. */
+export async function startIssuer(clock: Clock) {
+  const { publicKey, privateKey } = await generateKeyPair("ES256");
+  const keys = [{ ...(await exportJWK(publicKey)), kid: "first" }];
+  const server = createServer(({ url }, response) => {
+    issuer.requests.push(url!);
+    if (issuer.failing.includes(url!)) return void response.writeHead(503).end();
+    response.end(JSON.stringify(url === "/keys" ? { keys } : issuer.discovery));
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+
+  const issuer = {
+    url,
+    env: { EMPANEL_OIDC_ISSUER: url, EMPANEL_OIDC_AUDIENCE: AUDIENCE },
+    discovery: { issuer: url, jwks_uri: `${url}/keys` },
+    /** The paths that were asked for, and those that answer 503. */
+    requests: [] as string[],
+    failing: [] as string[],
+    /** A JWT that is good for an hour, unless the claims say otherwise. */
+    sign: (claims: JWTPayload, key: CryptoKey | Uint8Array = privateKey, header = {}) =>
+      new SignJWT({
+        iss: url,
+        aud: AUDIENCE,
+        exp: clock.now() / 1000 + 3600,
+        email_verified: true,
+        ...claims,
+      })
+        .setProtectedHeader({ alg: "ES256", kid: "first", ...header })
+        .sign(key),
+    close: () => void server.close().closeAllConnections(),
+  };
+  return issuer;
+}

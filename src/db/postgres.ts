@@ -9,7 +9,9 @@ const CONNECT_TIMEOUT_MS = 10_000;
 // Statements, not start-up parameters, which PgBouncer refuses when it does not know them.
 // adapter-pg drops the offset of every time that it reads or writes, so the zone must be UTC.
 // The timeouts free the locks of an instance that stops sending, or stops reading.
+// JIT would spend 400 ms compiling a seat search that runs in under one, once the backlog is large.
 const SESSION_SETTINGS = `
+  SET jit = off;
   SET TimeZone = 'UTC';
   SET DateStyle = 'ISO';
   SET default_transaction_isolation = 'read committed';

@@ -67,6 +67,8 @@ export function viewRecord(record: RlhfRecord, member: Member): RecordView {
     scoreRejected: null,
     scorePreferred: null,
     preference: null,
+    // Only a clear win is ever merely sampled.
+    secondAnnotator: null,
     secondScores: null,
     goldScores: null,
   };

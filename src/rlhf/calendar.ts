@@ -17,8 +17,9 @@ export const localDay = (instant: Date, { timeZone }: Calendar): string =>
 
 export function isTimeZone(name: string): boolean {
   try {
-    // Temporal also reads the zone out of a whole date and time, which is no name.
-    return zoned(new Date(0), name).timeZoneId.toLowerCase() === name.toLowerCase();
+    // Temporal also takes an offset, or a whole date and time. Neither is a name.
+    const { timeZoneId } = zoned(new Date(0), name);
+    return /^[a-z]/i.test(name) && timeZoneId.toLowerCase() === name.toLowerCase();
   } catch {
     return false;
   }

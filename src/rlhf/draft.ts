@@ -1,61 +1,36 @@
 /** A draft: a record in the delivered form, less what the server owns. No message quotes its text. */
 import { z } from "zod";
 import { findUnstorable, isJsonObject, pointer, type Problem } from "../engine/json.js";
-import { CHECKLIST_ITEMS } from "./document.js";
+import {
+  checklistShape,
+  consentShape,
+  filled,
+  preferenceShape,
+  writtenFields,
+} from "./document.js";
 
 export const MAX_DRAFT_CHARACTERS = 1024 * 1024;
 
-const filled = z.string().regex(/\S/, "it cannot be blank");
 const identifier = z.union(
   [filled.max(500), z.int()],
   "give a text of at most 500 characters, or a whole number",
 );
-const score = z
-  .int("give a whole number from 1 to 5")
-  .min(1, "give a score from 1 to 5")
-  .max(5, "give a score from 1 to 5");
 const ignored = z.unknown().optional().describe("The server's own. It is ignored.");
-
-export const contentShape = {
-  prompt: filled.describe("What the customer asked the platform for."),
-  stated_objective: filled.describe("What they were trying to achieve."),
-  platform_output_or_diagnosis: z
-    .string()
-    .optional()
-    .describe("What the platform answered or diagnosed."),
-  rejected_output: filled.describe("The output that failed."),
-  preferred_output: filled.describe("The engineer's working output."),
-  rubric_score_rejected: score,
-  rubric_score_preferred: score,
-  engineer_diagnosis: z.string().optional(),
-  engineer_remediation: z.array(z.string()).max(1000).describe("The steps that the engineer took."),
-  labels: z.record(z.string(), z.json()).optional().describe("The program's own labels."),
-};
-
-export const preferenceShape = z.enum(["preferred_wins", "tie", "rejected_wins"]);
+const serverFields = { record_id: ignored, delivered_at: ignored, review: ignored };
 
 export const draftShape = z
   .strictObject({
     source_ticket_id: identifier.describe(
       "The helpdesk's id. A ticket has one record in a program.",
     ),
-    ...contentShape,
+    ...writtenFields,
     preference: preferenceShape
       .optional()
       .describe("It follows from the scores when it is left out."),
-    consent: z
-      .object({
-        training_use: z.boolean(),
-        opt_out: z.boolean(),
-        lawful_basis: z.string().optional(),
-      })
-      .catchall(z.json()),
+    consent: consentShape,
     redaction: z
       .object({
-        checklist: z
-          .object(Object.fromEntries(CHECKLIST_ITEMS.map((item) => [item, z.boolean().optional()])))
-          .optional()
-          .describe("The author's word on each item."),
+        checklist: checklistShape.partial().optional().describe("The author's word on each item."),
         notes: z.string().optional(),
       })
       .optional(),
@@ -65,6 +40,7 @@ export const draftShape = z
       .describe("The author's word that the preferred output worked in the client's tooling."),
     ticket_closed_at: z.iso
       .datetime({ offset: true, error: "give a time with its zone, such as 2030-01-31T09:00:00Z" })
+      .refine((time) => time >= "1970" && time < "3000", "give a year from 1970 to 2999")
       .optional()
       .describe("It starts the delivery clock."),
     customer_ref: identifier
@@ -78,11 +54,13 @@ export const draftShape = z
       .optional()
       .describe("Names and domains to remove wherever they stand. They are never stored."),
     author: filled.max(100).optional().describe("The author's handle, when a manager submits."),
-    record_id: ignored,
-    delivered_at: ignored,
-    review: ignored,
+    ...serverFields,
   })
-  .meta({ title: "RLHF draft" });
+  .meta({
+    title: "RLHF draft",
+    description:
+      "A preference pair from one ticket, before redaction. It is taken only if consent.training_use is true and consent.opt_out is false.",
+  });
 
 export type Draft = z.output<typeof draftShape>;
 
@@ -121,11 +99,16 @@ const safely = ({ path, message }: Problem): Problem => {
 export function parseDraft(sent: unknown): Draft | Problem[] {
   if (!isJsonObject(sent)) return [{ path: "", message: "A draft must be a JSON object." }];
   // Spreadsheets and databases write null for "none".
-  const given = Object.fromEntries(Object.entries(sent).filter(([, value]) => value !== null));
+  const given = Object.fromEntries(
+    Object.entries(sent).filter(
+      ([key, value]) => value !== null && !Object.hasOwn(serverFields, key),
+    ),
+  );
   const unknown = Object.keys(given).filter((key) => !Object.hasOwn(draftShape.shape, key));
   if (unknown.length > 0) return unknown.slice(0, 20).map(unknownField);
   const unstorable = findUnstorable(given);
-  if (unstorable) return [safely(unstorable)];
+  // It may lie under any key, so only the draft's own field is named.
+  if (unstorable) return [safely({ ...unstorable, path: unstorable.path.split("/", 2).join("/") })];
   if (JSON.stringify(given).length > MAX_DRAFT_CHARACTERS) {
     return [
       { path: "", message: `A draft can be at most ${MAX_DRAFT_CHARACTERS} characters of JSON.` },

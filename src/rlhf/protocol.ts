@@ -7,7 +7,7 @@ import {
   type KOfNNode,
   type ProtocolDocument,
 } from "../engine/language/document.js";
-import { CHECKLIST_ITEMS, type Checklist } from "./document.js";
+import { CHECKLIST_ITEMS, type Checklist, checklistShape } from "./document.js";
 
 export type Verdict = "accept" | "reject" | "unsure";
 
@@ -18,15 +18,6 @@ export interface AnnotatorResponse {
   preferred_works: boolean;
   checklist: Checklist;
 }
-
-const CHECKLIST_TITLES: Record<keyof Checklist, string> = {
-  personal_data: "No names, emails, phone numbers or addresses",
-  credentials: "No passwords, session tokens or cookies",
-  api_keys: "No API keys",
-  secrets: "No connection strings, private keys or webhook secrets",
-  end_user_data: "No data about the customer's own users",
-  customer_identifiers: "No project ids, domains or workspace names",
-};
 
 const closed = (properties: JsonObject): JsonObject => ({
   type: "object",
@@ -45,7 +36,12 @@ const responseSchema = (verdicts: Verdict[]): JsonObject => ({
     score_rejected: score("Score of the rejected output"),
     score_preferred: score("Score of the preferred output"),
     preferred_works: { title: "The preferred output works", type: "boolean" },
-    checklist: closed(eachItem((item) => ({ title: CHECKLIST_TITLES[item], type: "boolean" }))),
+    checklist: closed(
+      eachItem((item) => ({
+        title: checklistShape.shape[item].description ?? item,
+        type: "boolean",
+      })),
+    ),
     verdict: { enum: verdicts },
   }),
   if: { properties: { verdict: { const: "accept" } }, required: ["verdict"] },
@@ -126,11 +122,14 @@ export const SECOND_ANNOTATOR: ProtocolDocument = {
   policy: { assignment_timeout_hours: 72, claim_hold_minutes: 60 },
 };
 
+const WORDING = ["title", "description", "$schema", "$comment"];
+
 /** A schema less its wording and the order of its lists. */
 const shapeOf = (schema: JsonObject): string =>
   canonicalJson(
     JSON.parse(JSON.stringify(schema), (key, value) => {
-      if (["title", "description", "$schema", "$comment"].includes(key)) return undefined;
+      // A response's own field can have one of these names too, and is never a string.
+      if (WORDING.includes(key) && typeof value === "string") return undefined;
       return Array.isArray(value) ? value.map(canonicalJson).toSorted() : value;
     }),
   );

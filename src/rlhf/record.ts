@@ -127,7 +127,7 @@ function revisionOf({ terms }: Occasion, submission: Submission, earlier?: RlhfR
   return {
     status: "in_review",
     revision: (earlier?.revision ?? 0) + 1,
-    sealedTicketId: submission.sealedTicketId,
+    sealedTicketId: earlier?.sealedTicketId ?? submission.sealedTicketId,
     customerTokens: including(earlier?.customerTokens ?? [], submission.customerToken),
     draftHashes: including(earlier?.draftHashes ?? [], submission.draftHash),
     authorId,

@@ -43,10 +43,13 @@ const SCALE = [1, 2, 3, 4, 5];
 
 const rate = (part: number, whole: number): number | null => (whole > 0 ? part / whole : null);
 
-export function figuresOf(tallies: Tallies, overdue: Overdue, targets: Targets) {
+/** With `blinded`, agreement leaves out the records that are in review. */
+export function figuresOf(tallies: Tallies, overdue: Overdue, targets: Targets, blinded = false) {
   const count = (key: TallyKey) => tallies[key] ?? 0;
+  const pairs = (key: `${Rater}_${number}_${number}`) =>
+    count(key) + (blinded ? 0 : count(`blind_${key}`));
   const agreement = (rater: Rater): AgreementFigures =>
-    agreementOf(SCALE.map((author) => SCALE.map((other) => count(`${rater}_${author}_${other}`))));
+    agreementOf(SCALE.map((author) => SCALE.map((other) => pairs(`${rater}_${author}_${other}`))));
   const timeliness = (of: "delivery" | "rework", overdue: number): Timeliness => ({
     onTime: count(`${of}_on_time`),
     late: count(`${of}_late`),

@@ -19,7 +19,10 @@ export function conclude(occasion: Occasion, record: RlhfRecord, process: Proces
   }
   const completed = process.assignments.filter(({ status }) => status === "completed");
   const people = completed.filter(({ reviewerId }) => reviewerId !== null);
-  const reviewed = withSecondOpinion(record, people[0]);
+  const [second] = process.protocol.document.nodes.flatMap(({ id }) =>
+    people.filter(({ nodeId }) => nodeId === id),
+  );
+  const reviewed = withSecondOpinion(record, second);
   const refuse = (reason: string) => reject(occasion, reviewed, "review", reason);
 
   if (process.outcome === "unresolved") return refuse("The review ended with no decision.");

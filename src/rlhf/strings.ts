@@ -11,6 +11,9 @@ export interface Located {
 /** Under these, keys and numbers are free text as well: `{"jo@example.com": 4155550123}`. */
 const FREE_FORM = new Set(["labels", "consent", "config"]);
 
+/** These keys are the format's own, and stay whatever a program or a draft asks to remove. */
+const FIXED_KEYS = new Set(["training_use", "opt_out", "lawful_basis", "preference_explanation"]);
+
 type Replace = (found: Located) => string;
 
 function walk(
@@ -32,7 +35,7 @@ function walk(
     return value.map((item, index) => walk(item, [...path, index], key, replace) ?? null);
   if (!isJsonObject(value)) return value;
   const entries = Object.entries(value).map(([name, child]) => [
-    isFree ? replace({ text: name, path: pointer(path) }) : name,
+    isFree && !FIXED_KEYS.has(name) ? replace({ text: name, path: pointer(path) }) : name,
     walk(child, [...path, name], name, replace),
   ]);
   return Object.fromEntries(entries);

@@ -13,7 +13,7 @@ export type TallyKey =
   | `delivery_${"on_time" | "late" | "open" | "unknown"}`
   | `rework_${"on_time" | "late" | "open"}`
   | `accepted_${"consented" | "redacted" | "preferred_wins"}`
-  | `${Rater}_${number}_${number}`;
+  | `${"" | "blind_"}${Rater}_${number}_${number}`;
 
 export type Tallies = Partial<Record<TallyKey, number>>;
 
@@ -44,10 +44,10 @@ export function* talliesOf(record: RlhfRecord): Iterable<[TallyKey, number]> {
   };
   for (const [key, count] of Object.entries(counts))
     if (count) yield [key as TallyKey, Number(count)];
-  // Scores stay out of the report while an annotator could work them out from it.
-  if (status === "in_review" && record.revision === 1) return;
-  yield* scoreTallies("annotator", record.secondScores);
-  yield* scoreTallies("gold", record.goldScores);
+  // Counted apart while it is in review, since an annotator could work its scores out from a report.
+  const prefix = status === "in_review" ? "blind_" : "";
+  yield* scoreTallies(`${prefix}annotator`, record.secondScores);
+  yield* scoreTallies(`${prefix}gold`, record.goldScores);
 }
 
 function deliveryOf({
@@ -61,7 +61,10 @@ function deliveryOf({
   return delivered <= due ? { delivery_on_time: 1 } : { delivery_late: 1 };
 }
 
-function* scoreTallies(rater: Rater, pair: ScorePair | null): Iterable<[TallyKey, number]> {
+function* scoreTallies(
+  rater: `${"" | "blind_"}${Rater}`,
+  pair: ScorePair | null,
+): Iterable<[TallyKey, number]> {
   if (!pair) return;
   yield [`${rater}_${pair.author.rejected}_${pair.other.rejected}`, 1];
   yield [`${rater}_${pair.author.preferred}_${pair.other.preferred}`, 1];

@@ -133,7 +133,7 @@ export const RecordType = builder.objectRef<RecordView>("RlhfRecord").implement(
     secondAnnotator: t.expose("secondAnnotator", {
       type: SecondAnnotator,
       nullable,
-      description: "Null if the pair check failed.",
+      description: "Null if the pair check failed, or if it is blinded.",
     }),
     secondReviewer: t.field({
       type: UserType,

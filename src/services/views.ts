@@ -73,5 +73,9 @@ export async function showAssignment(context: Context, id: string): Promise<Assi
 
 /** The caller must already be known to see the subject: through a process, or as its owner. */
 export async function showSubject(context: Context, subject: Subject): Promise<SubjectView> {
-  return viewSubject(subject, await blindingFor(context, subject.id));
+  const view = viewSubject(subject, await blindingFor(context, subject.id));
+  // A record's review outlives any one process: a restart or a rework opens another.
+  const { id, pools } = context.caller;
+  const annotates = subject.kind === "rlhf_record" && pools.includes(subject.campaignId ?? "");
+  return annotates && subject.submitterId !== id ? { ...view, submitterId: null } : view;
 }

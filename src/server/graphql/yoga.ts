@@ -10,6 +10,7 @@ import { signIn } from "../../services/sign-in.js";
 import { faultOf, statusOf } from "../faults.js";
 import { MAX_ALIASES, MAX_QUERY_DEPTH, MAX_QUERY_TOKENS } from "../limits.js";
 import { useBodyLimit } from "./body-limit.js";
+import { withoutDraftText } from "./draft-errors.js";
 import { useCompiledExecution } from "./execution.js";
 
 export interface Transport {
@@ -22,7 +23,8 @@ export type Yoga = ReturnType<typeof createGraphQL>;
 export function maskError(error: unknown, log: Logger): GraphQLError {
   let cause = error;
   while (cause instanceof GraphQLError && cause.originalError) cause = cause.originalError;
-  if (error instanceof GraphQLError && cause instanceof GraphQLError) return error;
+  if (error instanceof GraphQLError && cause instanceof GraphQLError)
+    return withoutDraftText(error);
 
   const fault = faultOf(cause, log);
   const { nodes, path } =

@@ -5,6 +5,7 @@ import type { Assignment, Process } from "../../engine/process.js";
 import type { Command, Step } from "../../engine/step.js";
 import type { App } from "../context.js";
 import { present } from "../loaders.js";
+import { redactAnswer } from "../rlhf/answers.js";
 import type { Retry, TaskKind } from "../tasks.js";
 import { readReply } from "./answers.js";
 import { promptOf } from "./prompt.js";
@@ -58,15 +59,17 @@ async function review(
 
   const result = await provider.invoke(agent, prompt, signal);
   if ("failure" in result) return putOff(app, counted.process, counted.assignment, result);
-  await settle(app, issued, result);
+  await settle(app, process, issued, result);
 }
 
 const send = ({ store }: App, { processId }: Assignment, command: Command): Promise<Step> =>
   store.submit({ processIds: [processId], run: (workspace) => workspace.step(processId, command) });
 
-async function settle(app: App, issued: Assignment, reply: Reply): Promise<void> {
+async function settle(app: App, process: Process, issued: Assignment, reply: Reply): Promise<void> {
   const { id: assignmentId } = issued;
-  const { answer, fault = "It fails the rubric." } = readReply(reply);
+  const { answer: sent, fault = "It fails the rubric." } = readReply(reply);
+  const answer =
+    process.subject.kind === "rlhf_record" ? await redactAnswer(app, process, sent) : sent;
   const { usage } = reply;
   const { assignment } = await send(app, issued, { type: "reply", assignmentId, answer, usage });
   if (assignment?.status === "invalid") {

@@ -55,9 +55,10 @@ export const rejectRlhfRecord = useCase(
       CLIENT,
       (record) => record.rejectedBy === "client",
     );
+    const ticketId = found.sealedTicketId && context.tokenKey.unseal(found.sealedTicketId);
     const { reason } = await context.redactor.redactValue(
       { reason: input.reason },
-      optionsOf(desk.program),
+      { ...optionsOf(desk.program), ticketId: ticketId ?? undefined },
     );
     return change(context, desk, found.id, (record, ledger) => {
       if (record.status === "accepted") return reject(ledger, record, "client", reason);

@@ -104,13 +104,7 @@ function identifiersOf({
 }
 
 function identityOf({ tokenKey }: App, { program, member }: Desk, draft: Draft) {
-  const {
-    record_id: _id,
-    delivered_at: _at,
-    review: _review,
-    source_ticket_id: ticketId,
-    ...rest
-  } = draft;
+  const { source_ticket_id: ticketId, ...rest } = draft;
   return {
     ticketToken: tokenKey.token("ticket", program.id, ticketId),
     sealedTicketId: tokenKey.seal(String(ticketId).trim()),
@@ -163,7 +157,8 @@ export const previewRlhfDraft = useCase(
   async (context, input) => {
     const desk = await enter(context, input.program, ["author", "manager"]);
     const [checked] = await checkDrafts(context, desk, [input.draft]);
-    if (!checked || checked instanceof Refusal) throw checked;
+    if (!checked) throw new Error("A draft was checked, and has no result.");
+    if (checked instanceof Refusal) throw checked;
     return {
       draft: checked.redacted,
       spans: checked.spans,

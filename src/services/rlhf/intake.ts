@@ -43,9 +43,9 @@ async function receive(
   const { retiredAt } = await present(context.load.campaign(program.id));
   const consents = drafts.map(consentOf).map(({ ticketId, ...consent }) => ({
     ...consent,
-    token: ticketId === undefined ? null : context.tokenKey.token("ticket", program.id, ticketId),
+    tokens: ticketId === undefined ? [] : context.tokenKey.ticketTokens(program.id, ticketId),
   }));
-  const tickets = consents.flatMap(({ token }) => token ?? []);
+  const tickets = consents.flatMap(({ tokens }) => tokens);
   const customers = checked.flatMap((draft) =>
     draft instanceof Refusal ? [] : (draft.submission.customerToken ?? []),
   );
@@ -58,12 +58,15 @@ async function receive(
 
   const { result, ledger } = await withLedger(context, scope, (ledger) =>
     checked.map((draft, index) => {
-      const { takenBack, optedOut, token } = consents[index] ?? {};
+      const { takenBack, optedOut, tokens = [] } = consents[index] ?? {};
+      // A record from an old export is still its ticket's, and must not come back as a new one.
+      const token = tokens.find((one) => ledger.ofTicket(one) || ledger.isBarred(one)) ?? tokens[0];
       if (token && takenBack && (optedOut || ledger.ofTicket(token))) withdrawTicket(ledger, token);
       if (draft instanceof Refusal) return draft;
       try {
         checkActive({ ...program, retiredAt }, "program", "");
-        return enterDraft(ledger, member, draft.submission, revising);
+        const ticketToken = token ?? draft.submission.ticketToken;
+        return enterDraft(ledger, member, { ...draft.submission, ticketToken }, revising);
       } catch (error) {
         if (error instanceof Refusal) return error;
         throw error;

@@ -83,6 +83,12 @@ async function columnsOf(
 }
 
 async function pinnable(app: App, name: string): Promise<string> {
+  // The built-in protocol is published when a program first needs it.
+  if (
+    name === BUILT_IN.slug &&
+    !(await app.store.prisma.protocolSlug.count({ where: { slug: name } }))
+  )
+    await app.store.transaction((tx) => storeProtocol(app, tx, BUILT_IN));
   const { id, document } = await runnableProtocol(app, name);
   const problems = [...protocolProblems(document)];
   if (problems.length === 0) return id;

@@ -10,7 +10,7 @@ import {
   type RecordView,
   viewRecord,
 } from "../../rlhf/access.js";
-import { preferenceShape } from "../../rlhf/draft.js";
+import { agreementShape, preferenceShape, secondAnnotatorShape } from "../../rlhf/document.js";
 import type { RlhfRecord } from "../../rlhf/record.js";
 import { EXPLANATION } from "../../rlhf/submission.js";
 import { fromRecordRow } from "../../db/rlhf-rows.js";
@@ -62,8 +62,8 @@ const recordFilter = z.object({
   minScorePreferred: score,
   maxScoreRejected: score,
   preference: preferenceShape.nullish(),
-  agreement: z.enum(["agreed", "disagreed", "not_reviewed"]).nullish(),
-  secondAnnotator: z.enum(["sampled", "required", "skipped"]).nullish(),
+  agreement: agreementShape.nullish(),
+  secondAnnotator: secondAnnotatorShape.nullish(),
   createdSince: z.date().nullish(),
   createdBefore: z.date().nullish(),
   deliveredSince: z.date().nullish(),
@@ -118,6 +118,7 @@ async function blindedConditions(
   if (minScorePreferred != null) conditions.push({ scorePreferred: { gte: minScorePreferred } });
   if (maxScoreRejected != null) conditions.push({ scoreRejected: { lte: maxScoreRejected } });
   if (preference != null) conditions.push({ preference });
+  if (filter.secondAnnotator != null) conditions.push({ secondAnnotator: filter.secondAnnotator });
   if (labels && Object.hasOwn(labels, EXPLANATION)) conditions.push({});
   if (sourceTicketId != null) {
     // Only staff search by the helpdesk's id: a reader could use it to test guesses.
@@ -148,7 +149,6 @@ export const listRlhfRecords = useCase(
       programId: program.id,
       status: input.status ?? undefined,
       agreement: input.agreement ?? undefined,
-      secondAnnotator: input.secondAnnotator ?? undefined,
       stalled: input.stalled ?? undefined,
       createdAt: { gte: input.createdSince ?? undefined, lt: input.createdBefore ?? undefined },
       deliveredAt: {

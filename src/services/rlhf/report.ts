@@ -27,6 +27,7 @@ export const getRlhfReport = useCase(
       day: { gte: input.from ?? undefined, lte: input.to ?? undefined },
     };
     const now = currentTime(context);
+    const annotates = hasRole(member, "annotator");
 
     async function figuresBy(column: "programId" | "authorId" | "day") {
       const overdue = async (condition: object) => {
@@ -51,6 +52,7 @@ export const getRlhfReport = useCase(
               counts,
               { deliveries: deliveries.get(key) ?? 0, reworks: reworks.get(key) ?? 0 },
               program,
+              annotates,
             ),
           };
         })
@@ -59,7 +61,7 @@ export const getRlhfReport = useCase(
 
     const [whole = figuresOf({}, { deliveries: 0, reworks: 0 }, program)] =
       await figuresBy("programId");
-    const couldReview = hasRole(member, "annotator") && whole.counts.inReview > 0;
+    const couldReview = annotates && whole.counts.inReview > 0;
     return {
       ...whole,
       byAuthor: async () => (couldReview ? null : figuresBy("authorId")),

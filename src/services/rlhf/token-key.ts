@@ -22,6 +22,12 @@ export class TokenKey {
     return `${kind}_tok_${this.hash(kind, programId, normalized(id))}`;
   }
 
+  /** A client knows a ticket only by the token in their copy, so an id may be one already. */
+  ticketTokens(programId: string, id: string | number): string[] {
+    const token = this.token("ticket", programId, id);
+    return /^ticket_tok_[\da-f]{32}$/.test(normalized(id)) ? [token, normalized(id)] : [token];
+  }
+
   /** Keyed, since a plain hash would let anyone with the database confirm a guess at the raw text. */
   hashOfDraft(draft: object): string {
     return this.hash("draft", canonicalJson(draft));

@@ -33,11 +33,8 @@ export const withdrawConsent = useCase(
   async (context, { sourceTicketId, customerRef, dryRun, ...input }): Promise<Withdrawal> => {
     const programId = (await enter(context, input.program, ["manager"])).program.id;
     const { tokenKey, store } = context;
-    const tickets = sourceTicketId ? [tokenKey.token("ticket", programId, sourceTicketId)] : [];
+    const tickets = sourceTicketId ? tokenKey.ticketTokens(programId, sourceTicketId) : [];
     const customers = customerRef ? [tokenKey.token("customer", programId, customerRef)] : [];
-    // A client knows a ticket only by the token in their copy.
-    if (sourceTicketId && /^ticket_tok_[\da-f]{32}$/.test(sourceTicketId))
-      tickets.push(sourceTicketId);
     const where = {
       OR: [{ ticketToken: { in: tickets } }, { customerTokens: { hasSome: customers } }],
     };

@@ -21,6 +21,10 @@ export const draft = (changes: Record<string, unknown> = {}) => ({
   ...changes,
 });
 
+/** One that its author does not vouch for, so it always goes to a second annotator. */
+export const unverified = (changes: Record<string, unknown> = {}) =>
+  draft({ preferred_verified: false, ...changes });
+
 /** An annotator's answer. */
 export const verdict = (verdict: string, changes: object = {}, rationaleMd = "I checked it.") => ({
   response: {
@@ -85,4 +89,22 @@ export async function newProgram(app: Deployment, settings: Partial<CreateRlhfPr
     annotate,
     accept,
   };
+}
+
+/** The names of the tables in which a pattern stands, in text or in bytes. */
+export async function tablesHolding(app: Deployment, pattern: RegExp): Promise<string[]> {
+  return app.inspect(async ({ prisma }) => {
+    const columns = await prisma.$queryRaw<{ table: string; column: string; type: string }[]>`
+      SELECT table_name::text AS table, column_name::text AS column, data_type::text AS type
+      FROM information_schema.columns WHERE table_schema = 'public'`;
+    const holding = new Set<string>();
+    for (const { table, column, type } of columns) {
+      const value = type === "bytea" ? `encode("${column}", 'escape')` : `"${column}"::text`;
+      const rows = await prisma.$queryRawUnsafe<{ text: string | null }[]>(
+        `SELECT ${value} AS text FROM "${table}"`,
+      );
+      if (rows.some(({ text }) => pattern.test(text ?? ""))) holding.add(table);
+    }
+    return [...holding].toSorted();
+  });
 }

@@ -1,4 +1,5 @@
 import type { IncomingMessage } from "node:http";
+import { refuse } from "../engine/refusal.js";
 import { RequestError } from "../services/errors.js";
 import { MAX_BODY_BYTES } from "./limits.js";
 
@@ -33,4 +34,15 @@ export async function readBody(request: IncomingMessage): Promise<string> {
     pieces.push(piece);
   }
   return Buffer.concat(pieces).toString();
+}
+
+/** No body reads as an empty object. */
+export async function readJson(request: IncomingMessage): Promise<unknown> {
+  checkDeclaredSize(request);
+  const text = await readBody(request);
+  try {
+    return text === "" ? {} : JSON.parse(text);
+  } catch {
+    return refuse("INVALID_INPUT", "The body is not valid JSON.");
+  }
 }

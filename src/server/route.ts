@@ -11,7 +11,7 @@ export interface Exchange {
 
 /** A route whose caller is signed in, or known to be anonymous, before it runs. */
 export interface Route {
-  method: "GET" | "POST";
+  method: "GET" | "POST" | "DELETE";
   path: string;
   handle(exchange: Exchange): Promise<void>;
 }

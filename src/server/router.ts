@@ -7,13 +7,17 @@ import { CONSOLE_PAGES, createConsole } from "./console.js";
 import { faultOf } from "./faults.js";
 import { fileRoutes } from "./files.js";
 import type { Yoga } from "./graphql/yoga.js";
+import { mcpRoutes } from "./mcp/route.js";
 import { sendFault, sendJson } from "./respond.js";
+import { restRoutes } from "./rest/routes.js";
+import type { Settings } from "./settings.js";
 
-export function createRequestListener(app: App, yoga: Yoga): RequestListener {
+export function createRequestListener(app: App, yoga: Yoga, settings: Settings): RequestListener {
   const notFound = (response: ServerResponse) =>
     sendFault(response, {
       code: "NOT_FOUND",
-      message: "There is no such route. The API is at /graphql.",
+      message:
+        "There is no such route. The API is at /graphql, and /api/openapi.json lists the REST routes.",
     });
   const router = createRouter({ defaultRoute: (_request, response) => notFound(response) });
 
@@ -55,7 +59,7 @@ export function createRequestListener(app: App, yoga: Yoga): RequestListener {
     );
   }
 
-  for (const route of [...fileRoutes, exportRoute]) {
+  for (const route of [...fileRoutes, exportRoute, ...restRoutes, ...mcpRoutes(settings)]) {
     router.on(
       route.method,
       route.path,

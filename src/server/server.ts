@@ -86,7 +86,7 @@ export async function startServer(
     const newOperatorToken = await prepareDatabase(app, settings.operatorToken);
     for (const worker of startWorkers(app)) stops.push(() => worker.stop());
     closeSockets = serveWebSockets(listener.server, app, yoga);
-    listener.serve(allowOrigins(settings.corsOrigins, createRequestListener(app, yoga)));
+    listener.serve(allowOrigins(settings.corsOrigins, createRequestListener(app, yoga, settings)));
     log.info(
       { url: listener.url, database: settings.databaseUrl ? "postgresql" : "embedded" },
       "started",

@@ -64,6 +64,16 @@ const environment = z.object({
   EMPANEL_OIDC_ISSUER: issuerUrl.optional(),
   EMPANEL_OIDC_AUDIENCE: z.string().optional(),
   EMPANEL_OIDC_CLIENT_ID: z.string().optional(),
+  EMPANEL_ALLOWED_HOSTS: commaSeparated
+    .pipe(
+      z.array(
+        z
+          .string()
+          .toLowerCase()
+          .regex(/^([\w.-]+|\[[\da-f:]+\])$/, "must be names such as example.com, with no port"),
+      ),
+    )
+    .default([]),
   EMPANEL_CORS_ORIGINS: commaSeparated
     .pipe(
       z.array(
@@ -119,6 +129,7 @@ export function readSettings(variables: Record<string, string | undefined>) {
     hostedTextBytes: env.EMPANEL_HOSTED_TEXT_BYTES,
     webhookNetworks: env.EMPANEL_WEBHOOK_NETWORKS,
     signIn: signInOptionsOf(env),
+    allowedHosts: env.EMPANEL_ALLOWED_HOSTS,
     corsOrigins: env.EMPANEL_CORS_ORIGINS,
     logLevel: env.EMPANEL_LOG_LEVEL,
   };

@@ -50,6 +50,8 @@ async function settle(
     : showAssignment(context, assignmentId);
 }
 
+export const MAX_CITATIONS = 200;
+
 export const answerInput = z.object({
   response: json(256),
   rationaleMd: prose.nullish(),
@@ -61,7 +63,7 @@ export const answerInput = z.object({
         quote: text(20_000).nullish(),
       }),
     )
-    .max(200)
+    .max(MAX_CITATIONS)
     .nullish(),
   confidence: z.number().nullish(),
   assistance: z

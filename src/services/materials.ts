@@ -54,21 +54,28 @@ async function mayRead(context: Context, material: Material): Promise<boolean> {
   return mayReadArtifacts(context, await present(context.load.subject(material.subjectId)));
 }
 
+async function open(context: Context, material: Material | null | undefined) {
+  if (!context.caller.id && !(material && (await isOnPublicCampaign(context, material)))) {
+    requireScope(context, "read");
+  }
+  if (!material || !(await mayRead(context, material))) {
+    refuse("NOT_FOUND", "There is no such material, or it is not yours to read.");
+  }
+  if (material.withdrawnAt) refuse("NOT_FOUND", "This material was withdrawn.");
+  return { material, bytes: readContent(context.store.query, material) };
+}
+
 export const readMaterial = useCase(
   "anyone",
   z.object({ materialId: reference }),
-  async (context, { materialId: id }) => {
-    const { prisma, query } = context.store;
-    const material = await prisma.material.findUnique({ where: { id } });
-    if (!context.caller.id && !(material && (await isOnPublicCampaign(context, material)))) {
-      requireScope(context, "read");
-    }
-    if (!material || !(await mayRead(context, material))) {
-      refuse("NOT_FOUND", "There is no such material, or it is not yours to read.");
-    }
-    if (material.withdrawnAt) refuse("NOT_FOUND", "This material was withdrawn.");
-    return { material, bytes: readContent(query, material) };
-  },
+  async (context, { materialId: id }) =>
+    open(context, await context.store.prisma.material.findUnique({ where: { id } })),
+);
+
+export const readMaterialAt = useCase(
+  "anyone",
+  z.object({ uri: reference }),
+  async (context, { uri }) => open(context, await context.load.materialByUri(uri)),
 );
 
 export const withdrawMaterial = useCase(

@@ -1,7 +1,7 @@
 import { PrismaPg } from "@prisma/adapter-pg";
 import type pg from "pg";
 import { PrismaClient } from "./generated/prisma/client.js";
-import { migrate } from "./migrate.js";
+import { migrate, requireTables } from "./migrate.js";
 import { openPostgres } from "./postgres.js";
 
 export { DatabaseStartError } from "./start-error.js";
@@ -27,19 +27,26 @@ export interface DatabaseOptions {
   dataDir: string;
   /** Told of faults that have no caller, such as the loss of an idle connection. */
   onError: (error: unknown) => void;
+  /** Only opens a database that a server has made. It creates and migrates nothing. */
+  asItIs?: boolean;
 }
 
 // Prisma's own 2 s and 5 s are too short for a queue behind the embedded database's one connection.
 const transactionOptions = { maxWait: 60_000, timeout: 60_000 };
 
 /** Opens and migrates the database, or throws a `DatabaseStartError`. */
-export async function openDatabase({ url, dataDir, onError }: DatabaseOptions): Promise<Database> {
+export async function openDatabase({
+  url,
+  dataDir,
+  onError,
+  asItIs,
+}: DatabaseOptions): Promise<Database> {
   const home = url
     ? await openPostgres(url, onError)
-    : await (await import("./embedded.js")).openEmbedded(dataDir, onError);
+    : await (await import("./embedded.js")).openEmbedded(dataDir, onError, asItIs);
   const { pool } = home;
   try {
-    await migrate(pool);
+    await (asItIs ? requireTables(pool) : migrate(pool));
   } catch (error) {
     await home.close();
     throw error;

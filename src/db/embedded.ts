@@ -29,18 +29,23 @@ const UPKEEP_INTERVAL_MS = 30_000;
 export async function openEmbedded(
   dataDir: string,
   onError: (error: unknown) => void,
+  mustExist = false,
 ): Promise<DatabaseHome> {
   const folder = path.resolve(dataDir);
+  const cluster = path.join(folder, "postgres");
   let unlock: Unlock | undefined;
   let session: Session;
   try {
+    if (mustExist) await access(path.join(cluster, "PG_VERSION")).catch(explainAbsence);
     await mkdir(folder, { recursive: true, mode: 0o700 });
     await access(folder, fs.constants.W_OK);
     unlock = await lockFolder(folder);
-    session = await openCluster(path.join(folder, "postgres"));
+    session = await openCluster(cluster);
   } catch (error) {
     await unlock?.();
-    throw new DatabaseStartError(`Cannot use the data folder ${folder}: ${explain(error)}.`);
+    const isServed = mustExist && error instanceof FolderInUse;
+    const reason = isServed ? "a server is using it; stop the server first" : explain(error);
+    throw new DatabaseStartError(`Cannot use the data folder ${folder}: ${reason}.`);
   }
 
   const pool = createPool({ Client: clientFor(session), max: 1, idleTimeoutMillis: 0 }, onError);
@@ -54,6 +59,11 @@ export async function openEmbedded(
       await session.close().finally(unlock);
     },
   };
+}
+
+function explainAbsence(error: unknown): never {
+  if (codeOf(error) !== "ENOENT") throw error;
+  throw new Error("it holds no database; set EMPANEL_DATA_DIR or DATABASE_URL as for the server");
 }
 
 function explain(error: unknown): string {

@@ -62,6 +62,15 @@ export async function migrate(pool: pg.Pool): Promise<void> {
   }
 }
 
+/** Refuses a database that is empty, or another application's. */
+export async function requireTables(pool: pg.Pool): Promise<void> {
+  const found = await pool.query(`SELECT WHERE to_regclass('"ReviewProtocol"') IS NOT NULL`);
+  if (found.rowCount) return;
+  throw new DatabaseStartError(
+    "This is not an Empanel database. Use the server's DATABASE_URL or EMPANEL_DATA_DIR.",
+  );
+}
+
 /** The checksum of each applied migration, by name. */
 async function readHistory(client: pg.ClientBase): Promise<Map<string, string>> {
   // IF NOT EXISTS would ask for the right to create tables at every start.

@@ -55,4 +55,4 @@ export interface SignedInContext extends Context {
   caller: Caller & { id: string };
 }
 
-export const currentTime = ({ clock }: App): Date => new Date(clock.now());
+export const currentTime = ({ clock }: Pick<App, "clock">): Date => new Date(clock.now());

@@ -1,6 +1,7 @@
 /** What a new database needs before anyone can use it. Safe to run from several instances at once. */
 import { readFile } from "node:fs/promises";
-import { Scope } from "../db/generated/prisma/client.js";
+import type { Clock } from "../db/clock.js";
+import { type PrismaClient, Scope } from "../db/generated/prisma/client.js";
 import { newId } from "../db/ids.js";
 import type { Transaction } from "../db/store.js";
 import type { Json } from "../engine/json.js";
@@ -31,6 +32,20 @@ export function prepareDatabase(app: App, configuredToken?: string): Promise<str
     });
     return secret;
   });
+}
+
+/** Another token for the first-party account, if there is one. No request can reach this. */
+export async function addRecoveryToken(
+  prisma: PrismaClient,
+  clock: Clock,
+): Promise<string | undefined> {
+  const user = await prisma.user.findFirst({ where: { firstParty: true }, select: { id: true } });
+  if (!user) return undefined;
+  const secret = newSecret();
+  await prisma.token.create({
+    data: { ...tokenRow({ clock }, secret, ALL_SCOPES, "recovered"), userId: user.id },
+  });
+  return secret;
 }
 
 async function createFirstParty(app: App, tx: Transaction): Promise<string> {

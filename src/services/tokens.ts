@@ -12,7 +12,12 @@ import { useCase } from "./use-case.js";
 
 export const REVIEWER_SCOPES: Scope[] = ["read", "contribute"];
 
-export const tokenRow = (app: App, secret: string, scopes: Scope[], label?: string | null) => ({
+export const tokenRow = (
+  app: Pick<App, "clock">,
+  secret: string,
+  scopes: Scope[],
+  label?: string | null,
+) => ({
   id: newId("tok"),
   hash: hashOfSecret(secret),
   scopes,

@@ -9,10 +9,11 @@ type Present<Payload> = {
 /** The payload of a mutation, unless it was refused. */
 export async function accepted<Payload extends { userErrors: RefusedFragment[] }>(
   sending: Payload | Promise<Payload>,
+  lineOf = refusalLine,
 ): Promise<Present<Payload>> {
   const { userErrors, ...payload } = await sending;
   if (!userErrors[0]) return payload as Present<Payload>;
-  throw new Failure(userErrors.map(refusalLine).join("\n"), userErrors[0].code);
+  throw new Failure(userErrors.map(lineOf).join("\n"), userErrors[0].code);
 }
 
 // A rubric's messages do not say which of the response's fields they are about.

@@ -1,4 +1,4 @@
-/** How a command ends. Scripts rely on these three codes. */
+/** How a command ends. Scripts rely on these three codes. `--wait` adds one for each other outcome. */
 export const EXIT = { done: 0, failed: 1, usage: 2 } as const;
 
 /** The command was refused or could not finish. The message is all that the user needs. */

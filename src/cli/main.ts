@@ -2,6 +2,7 @@
 import { Command } from "commander";
 import { addFileCommands } from "./file-commands.js";
 import { addOfflineCommands } from "./offline/commands.js";
+import { addOperatorCommands } from "./operator/commands.js";
 import { command, lazily } from "./options.js";
 import { addReviewerCommands } from "./reviewer/commands.js";
 import { run } from "./run.js";
@@ -21,8 +22,13 @@ command(program, "demo", "run a throwaway server with samples, and print sign-in
   .option("--port <port>", "0 takes any that is free", "0")
   .action(lazily(() => import("./demo/demo.js"), "demo"));
 
+const protocol = program
+  .command("protocol")
+  .description("write, check and publish review protocols");
+
+addOfflineCommands(program, protocol);
+addOperatorCommands(program, protocol);
 addReviewerCommands(program);
 addFileCommands(program);
-addOfflineCommands(program);
 
 await run(program);

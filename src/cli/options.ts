@@ -17,9 +17,11 @@ function positive(text: string): number {
 /** Typed in lower case, and handed over as the API spells it. */
 export function enumOption(flags: string, description: string, values: string[]): Option {
   const option = new Option(flags, description).choices(values);
-  return option.argParser((text) => {
-    if (values.includes(text.toLowerCase())) return text.toUpperCase();
-    throw new InvalidArgumentError(`Allowed choices are ${values.join(", ")}.`);
+  return option.argParser((text, earlier: string | string[] | undefined) => {
+    if (!values.includes(text.toLowerCase())) {
+      throw new InvalidArgumentError(`Allowed choices are ${values.join(", ")}.`);
+    }
+    return option.variadic ? [earlier ?? [], text.toUpperCase()].flat() : text.toUpperCase();
   });
 }
 

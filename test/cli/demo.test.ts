@@ -40,10 +40,10 @@ test("the demo has every state, ignores the environment and leaves nothing behin
   demo.child.kill("SIGINT");
   expect((await demo.ended).code).toBe(0);
   expect(await readdir(folder)).toEqual([]);
-}, 120_000);
+});
 
 test("the samples can be put in any empty server, with no hold on its clock", async () => {
   const app = await deploy();
   const tokens = await seedDemo(app.url(), OPERATOR_TOKEN);
   expect((await app.actor(tokens.reader).rlhfRecords({ program: PROGRAM })).totalCount).toBe(24);
-}, 120_000);
+});

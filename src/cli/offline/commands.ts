@@ -3,8 +3,8 @@ import { type Command, Option } from "commander";
 import { collect } from "../options.js";
 import { jsonOption } from "../output.js";
 
-export function addOfflineCommands(program: Command): void {
-  addProtocolCommands(program.command("protocol").description("write and check review protocols"));
+export function addOfflineCommands(program: Command, protocol: Command): void {
+  addProtocolCommands(protocol);
 
   program
     .command("audit")

@@ -16,6 +16,12 @@ export class UnreadableFile extends Failure {
   }
 }
 
+/** The system's error in words, or any other as it is. */
+export function unreadable(file: string, error: unknown): unknown {
+  const [, cause] = getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0) ?? [];
+  return cause ? new UnreadableFile(file, `Cannot read it: ${cause}.`) : error;
+}
+
 /** The UTF-8 text of a file, or of standard input for `-`, without its byte order mark. */
 export async function readText(file: string): Promise<string> {
   const bytes = await readBytes(file);
@@ -37,9 +43,7 @@ async function readBytes(file: string): Promise<Buffer> {
       chunks.push(chunk);
     }
   } catch (error) {
-    const [, cause] = getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0) ?? [];
-    if (!cause) throw error;
-    throw new UnreadableFile(file, `Cannot read it: ${cause}.`);
+    throw unreadable(file, error);
   }
   if (size <= MAX_MEBIBYTES * 2 ** 20) return Buffer.concat(chunks);
   throw new UnreadableFile(file, `This is larger than the limit of ${MAX_MEBIBYTES} MiB.`);

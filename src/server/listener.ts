@@ -58,9 +58,12 @@ export async function listen(host: string, port: number): Promise<Listener> {
   };
 }
 
-const isEventStream = (response: ServerResponse): boolean =>
-  response.headersSent &&
-  /text\/event-stream|multipart\/mixed/.test(response.req.headers.accept ?? "");
+function isEventStream({ headersSent, req: { url, headers } }: ServerResponse): boolean {
+  if (!headersSent) return false;
+  // Every MCP request accepts an event stream, but only this one stays open.
+  if (url?.startsWith("/mcp")) return headers["mcp-method"] === "subscriptions/listen";
+  return /text\/event-stream|multipart\/mixed/.test(headers.accept ?? "");
+}
 
 function whyNot(error: unknown): string {
   const [code] = codesOf(error);

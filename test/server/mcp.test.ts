@@ -89,6 +89,9 @@ describe.each(REVISIONS)("on revision %s", (revision) => {
       .contents;
     expect(JSON.parse(record.text)).toEqual(await viaRest(`review-processes/${id}`));
 
+    await expect(client.readResource({ uri: held.bundle.materials[0].url })).rejects.toThrow(
+      "Use a material's resource_uri",
+    );
     const other = await connectMcp(app, reviewers[1].token, revision);
     await expect(
       other.client.readResource({ uri: held.bundle.materials[0].resource_uri }),
@@ -139,6 +142,24 @@ test("a file too large to be a resource is refused with a URL that serves it", a
   const { message } = await client.readResource({ uri }).catch((error) => error);
   const reply = await reviewer.fetch(/GET (\S+)$/.exec(message)![1]!);
   expect((await reply.text()).length).toBe(text.length);
+});
+
+test("a server that stops lets a reply under way finish", async () => {
+  const stopping = await deploy();
+  const { submitter, submit } = await newCampaign(stopping);
+  const text = "x".repeat(MAX_RESOURCE_BYTES);
+  const subject = await submit({
+    artifacts: [{ filename: "a.txt", mediaType: "text/plain", text }],
+  });
+  const params = { uri: subject.artifacts![0]!.resourceUri };
+  const reply = await submitter.fetch("/mcp", {
+    method: "POST",
+    headers: { accept: "application/json, text/event-stream", "content-type": "application/json" },
+    body: JSON.stringify({ jsonrpc: "2.0", id: 1, method: "resources/read", params }),
+  });
+
+  const [received] = await Promise.all([reply.text(), stopping.stop()]);
+  expect(received.includes(text)).toBe(true);
 });
 
 test("a fault of the server's is masked in a tool and in a resource", async () => {

@@ -3,6 +3,7 @@ import { isUtf8 } from "node:buffer";
 import { buffer } from "node:stream/consumers";
 import type { ReadResourceResult, ResourceTemplateType } from "@modelcontextprotocol/server";
 import { artifactUri, isTextual, referenceInputUri, skillUri } from "../../engine/materials.js";
+import { refuse } from "../../engine/refusal.js";
 import type { Context } from "../../services/context.js";
 import { RequestError } from "../../services/errors.js";
 import { readMaterialAt } from "../../services/materials.js";
@@ -40,6 +41,9 @@ export const resourceTemplates: ResourceTemplateType[] = [
 ];
 
 export async function readResource(context: Context, uri: string): Promise<Contents> {
+  if (!uri.startsWith("tfp://")) {
+    refuse("NOT_FOUND", "A resource's URI starts with tfp://. Use a material's resource_uri.");
+  }
   if (!uri.startsWith(PROCESSES)) return readWholeMaterial(context, uri);
   const record = await getProcess.call(context, { review_process_id: uri.slice(PROCESSES.length) });
   return { uri, mimeType: "application/json", text: JSON.stringify(record) };

@@ -22,6 +22,8 @@ export interface Viewer {
   pools: string[];
   /** The programs that they manage, by campaign id. */
   manages?: string[];
+  /** The programs in which they are an author. */
+  writesFor?: string[];
 }
 
 export const ANONYMOUS: Viewer = { id: null, operator: false, pools: [] };
@@ -44,11 +46,18 @@ export interface ProcessView extends Omit<Process, "subject" | "assignments" | "
 const isOwn = (assignment: Assignment, viewer: Viewer): boolean =>
   viewer.id !== null && assignment.reviewerId === viewer.id;
 
+/** A record is its program's, so its author keeps it only as long as that role. */
+export function isInChargeOf(
+  { kind, campaignId, submitterId }: Pick<SubjectFacts, "kind" | "campaignId" | "submitterId">,
+  viewer: Viewer,
+): boolean {
+  const isAmong = (programs: string[] = []) => programs.includes(campaignId ?? "");
+  if (viewer.operator || isAmong(viewer.manages)) return true;
+  return submitterId === viewer.id && (kind !== "rlhf_record" || isAmong(viewer.writesFor));
+}
+
 const seesAllAbout = (subject: SubjectFacts, viewer: Viewer): boolean =>
-  viewer.operator ||
-  viewer.manages?.includes(subject.campaignId ?? "") ||
-  subject.public ||
-  subject.submitterId === viewer.id;
+  subject.public || isInChargeOf(subject, viewer);
 
 export function canSee(process: Process, viewer: Viewer): boolean {
   const { subject } = process;

@@ -3,7 +3,7 @@ import { z } from "zod";
 import { readContent } from "../db/content.js";
 import type { Material, Subject } from "../db/generated/prisma/client.js";
 import { refuse } from "../engine/refusal.js";
-import { grantsMaterials } from "../engine/visibility.js";
+import { grantsMaterials, isInChargeOf } from "../engine/visibility.js";
 import { type Context, currentTime } from "./context.js";
 import { found, since } from "./find.js";
 import { reference } from "./inputs.js";
@@ -13,7 +13,7 @@ import { requireScope, useCase } from "./use-case.js";
 
 async function mayReadArtifacts(context: Context, subject: Subject): Promise<boolean> {
   const { caller, load } = context;
-  if (caller.operator || subject.submitterId === caller.id) return true;
+  if (isInChargeOf(subject, caller)) return true;
   const stored = (await load.processesOfSubject(subject.id)) ?? [];
   const processes = await Promise.all(stored.map((process) => upToDate(context, process)));
   return processes.some((process) =>

@@ -66,11 +66,11 @@ async function callerOf({ load, clock }: App, credential: Credential): Promise<C
       : load.signIn(credential.tokenHash),
   );
   if (account) {
-    const manages = account.roles
-      .filter(({ role }) => role === "manager")
-      .map(({ programId }) => programId);
+    const programsAs = (held: string) =>
+      account.roles.filter(({ role }) => role === held).map(({ programId }) => programId);
+    const programs = { manages: programsAs("manager"), writesFor: programsAs("author") };
     const operator = account.scopes.includes("operate");
-    return { ...account, operator, manages, credential, position };
+    return { ...account, ...programs, operator, credential, position };
   }
   if (credential === NO_TOKEN) return { ...ANONYMOUS, scopes: [], roles: [], credential, position };
   throw noUser(credential);

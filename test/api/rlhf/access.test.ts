@@ -132,6 +132,18 @@ test("neither an author nor the manager who submits for them can review the reco
   }
 });
 
+test("an author who leaves the program can no longer read their record, its review or its file", async () => {
+  const { program, author, manager, submit } = await newProgram(app);
+  const { id, reviewProcess } = await submit(unverified());
+  const { subject } = (await author.reviewProcess({ id: reviewProcess!.id }))!;
+  const { url } = (await author.getSubject({ id: subject.id }))!.artifacts![0]!;
+
+  await ok(manager.revokeProgramRole({ program, userId: author.id, role: "AUTHOR" }));
+  expect(await author.rlhfRecord({ id })).toBeNull();
+  expect(await author.reviewProcess({ id: reviewProcess!.id })).toBeNull();
+  expect([(await author.fetch(url)).status, (await manager.fetch(url)).status]).toEqual([404, 200]);
+});
+
 test("a program is never public, and refuses bad settings by name", async () => {
   const { program } = await newProgram(app);
   expect(

@@ -51,6 +51,12 @@ async function decline(reviewer: Actor, processId: string, reason: string) {
   return ok(reviewer.declineAssignment({ assignmentId, reason }));
 }
 
+async function exported(reader: Actor, program: string) {
+  const text = await (await reader.fetch(`/api/programs/${program}/export`)).text();
+  expect(text).toContain("[EMAIL_1]");
+  return text;
+}
+
 /** A program whose second annotator is a model, and whose first reply cannot be read. */
 async function hostedProgram(words: string) {
   const replies = [{ text: words }];
@@ -69,7 +75,7 @@ async function hostedProgram(words: string) {
   return { ...scene, rejected };
 }
 
-test("planted secrets are in no table, log, event, error, prompt or delivered record", async () => {
+test("planted secrets are in no table, log, event, error, prompt or export", async () => {
   const words = `Mail planted@mail.example.org, key ghp_${"Planted0".repeat(4)}Ab12, postgres://app:plantedPw9@db.internal/app`;
   const PLANTED = /planted|77310452/i;
   const { program, author, annotator, adjudicator, reader, manager, join, submit, send, read } =
@@ -88,6 +94,7 @@ test("planted secrets are in no table, log, event, error, prompt or delivered re
     await answer(annotator, reviewProcess!.id, "second", "unsure", words),
     await answer(adjudicator, reviewProcess!.id, "adjudicate", "accept", words),
     (await read(id)).document,
+    await exported(reader, program),
     await reader.rlhfChanges({ program }),
     await ok(reader.rejectRlhfRecord({ recordId: id, reason: `${words} See ticket #77310452` })),
     (await events.take(3)).map((event) => ({

@@ -11,7 +11,7 @@ const app = useDeployment();
 async function clientOf(listener: RequestListener) {
   const server = createServer(listener).listen(0, "127.0.0.1");
   await once(server, "listening");
-  onTestFinished(() => void server.close().closeAllConnections());
+  onTestFinished(() => server.close().closeAllConnections());
   return createClient({ url: `http://127.0.0.1:${(server.address() as AddressInfo).port}` });
 }
 

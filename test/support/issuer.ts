@@ -36,7 +36,7 @@ export async function startIssuer(clock: Clock) {
       })
         .setProtectedHeader({ alg: "ES256", kid: "first", ...header })
         .sign(key),
-    close: () => void server.close().closeAllConnections(),
+    close: () => server.close().closeAllConnections(),
   };
   return issuer;
 }

@@ -5,8 +5,6 @@
 import { existsSync } from "node:fs";
 import { mkdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { createInterface } from "node:readline";
-import { Readable } from "node:stream";
 import { createClient, pages } from "empanel/client";
 
 const [program, folder] = process.argv.slice(2);
@@ -29,8 +27,12 @@ if (!existsSync(cursorFile)) {
   await rm(records, { recursive: true, force: true });
   await mkdir(records, { recursive: true });
   const response = await client.download(`/api/programs/${program}/export`);
-  for await (const line of createInterface(Readable.fromWeb(response.body))) {
-    await writeFile(fileOf(JSON.parse(line).record_id), line);
+  // Not `readline`, which on Node 24 also ends a line at a U+2028 inside a record's text.
+  let unfinished = "";
+  for await (const text of response.body.pipeThrough(new TextDecoderStream())) {
+    const lines = (unfinished + text).split("\n");
+    unfinished = lines.pop();
+    for (const line of lines) await writeFile(fileOf(JSON.parse(line).record_id), line);
   }
   await saveCursor(response.headers.get("Empanel-Cursor"));
 }

@@ -6,9 +6,10 @@ export type Document<Result = Record<string, unknown>, Variables = Record<string
   | (DocumentTypeDecoration<Result, Variables> & { length: number; toString(): string });
 
 /** The variables can be left out if none is required. */
-export type Arguments<Variables, Options> = object extends Variables
-  ? [variables?: Variables, options?: Options]
-  : [variables: Variables, options?: Options];
+export type Arguments<Variables, Options> =
+  Record<string, never> extends Variables
+    ? [variables?: Variables, options?: Options]
+    : [variables: Variables, options?: Options];
 
 export type RootField<Result> = Result[keyof Result];
 

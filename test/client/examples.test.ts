@@ -8,7 +8,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { SeatEventsDocument } from "../../src/client/index.js";
 import { emptyFolder } from "../support/database.js";
 import { type Actor, useDeployment } from "../support/deployment.js";
-import { newProgram } from "../support/rlhf.js";
+import { draft, newProgram } from "../support/rlhf.js";
 import { ACCEPT, claim, newCampaign, ok } from "../support/scenes.js";
 
 const app = useDeployment();
@@ -73,11 +73,12 @@ test("the nightly sync equals a fresh export, after additions and withdrawals", 
       .split("\n")
       .map((line) => JSON.parse(line));
   }
-  const withdrawn = await accept();
-  const kept = await accept();
+  const withdrawn = draft();
+  await accept(withdrawn);
+  const kept = await accept(draft({ prompt: "Serve the\u2028latest build" }));
   expect(new Set(await sync())).toEqual(new Set(await exported()));
 
-  await ok(manager.withdrawRlhfRecord({ recordId: withdrawn.id }));
+  await ok(manager.withdrawConsent({ program, sourceTicketId: withdrawn.source_ticket_id }));
   const added = await accept();
 
   const copy = await sync();

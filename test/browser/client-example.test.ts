@@ -1,0 +1,56 @@
+/** The typed client in a browser, on another origin, as a bundler builds it. */
+import { readdir, readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { build, preview } from "vite";
+import { afterAll, expect, test } from "vitest";
+import { emptyFolder } from "../support/database.js";
+import { useDeployment } from "../support/deployment.js";
+import { claim, newCampaign } from "../support/scenes.js";
+import { MARKUP, useBrowser } from "./browser.js";
+
+const outDir = await emptyFolder();
+const config = {
+  root: "examples/frontend",
+  logLevel: "warn",
+  build: { outDir, emptyOutDir: true },
+} as const;
+await build(config);
+const site = await preview({ ...config, preview: { host: "127.0.0.1", port: 0 } });
+afterAll(() => site.close());
+const { origin } = new URL(site.resolvedUrls!.local[0]!);
+
+const app = useDeployment({ env: { EMPANEL_CORS_ORIGINS: origin } });
+const open = useBrowser(app);
+
+test("the bundle has the one document that the page uses, and the socket code apart", async () => {
+  const assets = join(outDir, "assets");
+  const [first, socket] = await Promise.all(
+    (await readdir(assets)).toSorted().map((name) => readFile(join(assets, name), "utf8")),
+  );
+
+  expect(first!.match(/\b(query|mutation|subscription) [A-Z]\w+/g)).toEqual([
+    "subscription SeatEvents",
+  ]);
+  expect(first!.length).toBeLessThan(10_000);
+  expect(socket).toContain("graphql-transport-ws");
+});
+
+test("the frontend example keeps a reviewer's seats current", async () => {
+  const {
+    reviewers: [reviewer],
+    start,
+  } = await newCampaign(app);
+  const { id } = await start({ title: "First" });
+  const page = await open({}, origin, { origins: [origin] });
+  const seats = () => page.getByRole("listitem").allTextContents();
+
+  await page.getByLabel("Server").fill(app.url());
+  await page.getByLabel("Token").fill(reviewer.token!);
+  await page.getByRole("button").click();
+  await expect.poll(() => page.getByRole("status").textContent()).toBe("connected");
+  expect(await seats()).toEqual(["First"]);
+
+  await start({ title: MARKUP });
+  await claim(reviewer, id);
+  await expect.poll(seats).toEqual([MARKUP]);
+});

@@ -109,7 +109,7 @@ async function checkMainJob(nodeFolder) {
     assert.match(await (await fetch(env.EMPANEL_URL)).text(), /<script type="module"/);
     console.log(`The package works on Node ${run("node", ["--version"], { env }).trim()}.`);
   } finally {
-    if (server.exitCode === null) process.kill(-server.pid, "SIGTERM");
+    if (server.exitCode === null) process.kill(-Number(server.pid), "SIGTERM");
     server.stdout.resume();
     await closed;
   }

@@ -34,7 +34,7 @@ export const isAlsoPlainWord = (word: string): boolean => NAMES_FIRST.has(word);
 export const isRareEnglish = lookup(englishWords([55, 60, 70]));
 
 export const isProduct = (word: string): boolean => PRODUCTS.has(word);
-export const isCompany = lookup(cspellWords("dict-companies", "companies.txt"));
+export const isCompany = lookup(cspellWords("@cspell/dict-companies", "companies.txt"));
 export const isTechnical = lookup(
   PRODUCTS,
   listOf(
@@ -42,7 +42,7 @@ export const isTechnical = lookup(
   ),
   ...listOf(`softwareTerms.txt.gz software-tools.txt computing-acronyms.txt networkingTerms.txt
     webServices.txt coding-compound-terms.txt`).map((file) =>
-    cspellWords("dict-software-terms", file),
+    cspellWords("@cspell/dict-software-terms", file),
   ),
 );
 

@@ -21,7 +21,7 @@ export function englishWords(levels: number[]): string[] {
 export const humanNames = (): string[] => Object.keys(readJson("humannames"));
 
 export function cspellWords(dictionary: string, file: string): string[] {
-  const bytes = readFileSync(join(dirname(resolve(`@cspell/${dictionary}`)), "dict", file));
+  const bytes = readFileSync(join(dirname(resolve(dictionary)), "dict", file));
   const lines = (file.endsWith(".gz") ? gunzipSync(bytes) : bytes).toString().split("\n");
   // The lists spell out the alphabet too, as many a made-up key does.
   return lines.filter((line) => /^(?!abcd)\p{L}/iu.test(line));

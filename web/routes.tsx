@@ -3,6 +3,8 @@ import { type ComponentType, lazy } from "react";
 
 export const ROUTES: Record<string, ComponentType> = {
   // Reviewers
+  "/reviews": lazy(() => import("./pages/reviews/queue")),
+  "/reviews/:id": lazy(() => import("./pages/reviews/assignment")),
   "/review-processes/:id": lazy(() => import("./pages/reviews/process")),
 
   // RLHF programs

@@ -174,3 +174,21 @@ export function Form({
     />
   );
 }
+
+/** Fields that belong together, with the errors that are about them all. */
+export function Group({ label, children, ...notes }: Partial<Labelled> & { children: ReactNode }) {
+  const id = useId();
+  const content = (
+    <div className="stack tight">
+      {children}
+      <Notes id={id} {...notes} />
+    </div>
+  );
+  if (!label) return content;
+  return (
+    <fieldset className="group" aria-describedby={describedBy(id, notes)["aria-describedby"]}>
+      <legend>{label}</legend>
+      {content}
+    </fieldset>
+  );
+}

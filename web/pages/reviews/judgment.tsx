@@ -9,6 +9,18 @@ const isObject = (value: unknown): value is Record<string, unknown> =>
 /** Any JSON, as named values where it has names. */
 export function Values({ of }: { of: unknown }) {
   if (typeof of === "boolean") return of ? "Yes" : "No";
+  if (Array.isArray(of) && of.length > 0) {
+    return (
+      <ol className="items">
+        {of.map((item, index) => (
+          <li key={index}>
+            <Values of={item} />
+          </li>
+        ))}
+      </ol>
+    );
+  }
+  if (of === null) return <span className="muted">None</span>;
   if (!isObject(of)) {
     return <span className="text">{typeof of === "string" ? of : JSON.stringify(of)}</span>;
   }

@@ -1,0 +1,87 @@
+/** Everything that a reviewer is given to read. */
+import { Status } from "../../components/badge";
+import { Markdown } from "../../components/markdown";
+import { Facts, Section } from "../../components/page";
+import type { BriefFragment } from "../../generated/graphql";
+import { explain, Judgment, Values } from "./judgment";
+import { Material } from "./material";
+import { isAnnotation, RecordView } from "./rlhf-record";
+
+const OPEN_AT_FIRST = 3;
+
+export function Brief({ bundle }: { bundle: BriefFragment }) {
+  const { materials, priorReviews, priorReductions, stageEvidence } = bundle;
+  const record = isAnnotation(bundle)
+    ? materials.find(({ filename }) => filename === "record.json")
+    : undefined;
+  const files = materials.filter((material) => material !== record);
+  return (
+    <div className="stack">
+      <Section title="Rubric">
+        <Markdown>{bundle.instructionsMd}</Markdown>
+      </Section>
+      {record ? <RecordView material={record} /> : <Subject subject={bundle.subject} />}
+      {priorReviews.length + priorReductions.length > 0 && (
+        <Section title="Prior reviews">
+          {priorReductions.map(({ nodeId, reduction }) => (
+            <div key={nodeId} className="entry row">
+              <h3>{nodeId}</h3> <Status value={reduction.outcome} /> {explain(reduction)}
+            </div>
+          ))}
+          {priorReviews.map(({ nodeId, judgment }, index) => (
+            <article key={index} className="entry stack tight">
+              <h3>From {nodeId}</h3>
+              <Judgment judgment={judgment} />
+            </article>
+          ))}
+        </Section>
+      )}
+      {Array.isArray(stageEvidence) && stageEvidence.length > 0 && (
+        <Section title="Earlier stages">
+          {stageEvidence.map((stage, index) => (
+            <div key={index} className="entry">
+              <Values of={stage} />
+            </div>
+          ))}
+        </Section>
+      )}
+      {files.length > 0 && (
+        <Section title="Materials">
+          {files.map((material, index) => (
+            <Material
+              key={material.resourceUri}
+              material={material}
+              openAtFirst={index < OPEN_AT_FIRST}
+            />
+          ))}
+        </Section>
+      )}
+    </div>
+  );
+}
+
+function Subject({ subject }: Pick<BriefFragment, "subject">) {
+  const statement = subject.problemRevision?.statementMd;
+  return (
+    <Section title="Subject">
+      <Facts
+        of={{
+          Submitter: subject.submitter?.handle ?? "Hidden",
+          Organization: subject.organization?.slug,
+          Campaign: subject.campaign?.slug,
+          Problem: subject.problem?.title,
+        }}
+      />
+      {subject.summary && <Markdown>{subject.summary}</Markdown>}
+      {Object.entries({ Notes: subject.notes, "Problem statement": statement }).map(
+        ([title, text]) =>
+          text && (
+            <div key={title} className="entry stack tight">
+              <h3>{title}</h3>
+              <Markdown>{text}</Markdown>
+            </div>
+          ),
+      )}
+    </Section>
+  );
+}

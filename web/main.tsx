@@ -2,7 +2,7 @@ import { QueryClientProvider } from "@tanstack/react-query";
 import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
 import { cache } from "./api/cache";
-import { takeTokenFromAddress } from "./api/session";
+import { followSignOut, takeTokenFromAddress } from "./api/session";
 import { App } from "./shell/app";
 import { applyTheme } from "./shell/theme";
 import "@fontsource-variable/inter/wght.css";
@@ -14,6 +14,7 @@ import "./styles/shell.css";
 takeTokenFromAddress();
 // A link opened in a tab that is already here loads no new page.
 addEventListener("hashchange", () => takeTokenFromAddress() && location.reload());
+addEventListener("storage", followSignOut);
 applyTheme();
 
 createRoot(document.getElementById("root")!).render(

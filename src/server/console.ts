@@ -2,52 +2,52 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { fileURLToPath } from "node:url";
 import sirv, { type RequestHandler } from "sirv";
+import type { SignInOptions } from "../services/issuer.js";
 
 const FOLDER = fileURLToPath(new URL("../../dist/web", import.meta.url));
-
+const ASSETS = "/assets/";
 const SECTIONS = ["reviews", "review-processes", "programs", "processes", "protocols", "people"];
 
-export const CONSOLE_PAGES = [
+export const CONSOLE_PATHS = [
   "/",
   "/start",
   "/signed-in",
   ...SECTIONS.flatMap((section) => [`/${section}`, `/${section}/*`]),
+  `${ASSETS}*`,
 ];
 
-const POLICY = [
-  "default-src 'none'",
-  "script-src 'self'",
-  "style-src 'self'",
-  "font-src 'self'",
-  // Pictures among the materials need the bearer token, so the page fetches them itself.
-  "img-src 'self' blob:",
-  "connect-src 'self'",
-  "base-uri 'none'",
-  "form-action 'none'",
-  "frame-ancestors 'none'",
-].join("; ");
+const policyOf = (signOn: SignInOptions | undefined): string =>
+  [
+    "default-src 'none'",
+    "script-src 'self'",
+    "style-src 'self'",
+    "font-src 'self'",
+    // Pictures among the materials need the bearer token, so the page fetches them itself.
+    "img-src 'self' blob:",
+    signOn?.clientId ? `connect-src 'self' ${new URL(signOn.issuer).origin}` : "connect-src 'self'",
+    "base-uri 'none'",
+    "form-action 'none'",
+    "frame-ancestors 'none'",
+  ].join("; ");
 
-function setHeaders(response: ServerResponse, path: string): void {
-  // An asset's name holds the hash of its content.
-  const lasting = path.startsWith("/assets/");
-  response.setHeader("cache-control", lasting ? "public, max-age=31536000, immutable" : "no-cache");
-  response.setHeader("content-security-policy", POLICY);
-  response.setHeader("cross-origin-opener-policy", "same-origin");
-  response.setHeader("referrer-policy", "no-referrer");
-  response.setHeader("x-content-type-options", "nosniff");
-}
+export function createConsole(signOn: SignInOptions | undefined) {
+  const policy = policyOf(signOn);
 
-type Handler = (request: IncomingMessage, response: ServerResponse) => void;
+  function setHeaders(response: ServerResponse, path: string): void {
+    // An asset's name holds the hash of its content.
+    const caching = path.startsWith(ASSETS) ? "public, max-age=31536000, immutable" : "no-cache";
+    response.setHeader("cache-control", caching);
+    response.setHeader("content-security-policy", policy);
+    response.setHeader("cross-origin-opener-policy", "same-origin");
+    response.setHeader("referrer-policy", "no-referrer");
+    response.setHeader("x-content-type-options", "nosniff");
+  }
 
-export function createConsole(notFound: Handler): { page: Handler; asset: Handler } {
   // sirv lists the folder when it is made, which an instance that serves only the API never needs.
   let files: RequestHandler | undefined;
-  const asset: Handler = (request, response) => {
+  return (request: IncomingMessage, response: ServerResponse, notFound: () => void): void => {
     files ??= sirv(FOLDER, { etag: true, brotli: true, gzip: true, setHeaders });
-    files(request, response, () => notFound(request, response));
-  };
-  return {
-    asset,
-    page: (request, response) => asset(Object.assign(request, { url: "/index.html" }), response),
+    if (!request.url?.startsWith(ASSETS)) request.url = "/index.html";
+    files(request, response, notFound);
   };
 }

@@ -2,8 +2,8 @@ import type { IncomingMessage, RequestListener, ServerResponse } from "node:http
 import createRouter from "find-my-way";
 import type { App } from "../services/context.js";
 import { signIn } from "../services/sign-in.js";
+import { CONSOLE_PATHS, createConsole } from "./console.js";
 import { exportRoute } from "./export.js";
-import { CONSOLE_PAGES, createConsole } from "./console.js";
 import { faultOf } from "./faults.js";
 import { fileRoutes } from "./files.js";
 import type { Yoga } from "./graphql/yoga.js";
@@ -42,22 +42,15 @@ export function createRequestListener(app: App, yoga: Yoga, settings: Settings):
     );
   });
 
-  const { page, asset } = createConsole((_request, response) => notFound(response));
-  for (const path of [...CONSOLE_PAGES, "/assets/*"]) {
-    const serve = path === "/assets/*" ? asset : page;
-    router.on(
-      ["GET", "HEAD"],
-      path,
-      (request, response) => {
-        try {
-          serve(request, response);
-        } catch (error) {
-          fail(response, error);
-        }
-      },
-      { path },
-    );
+  const sendConsole = createConsole(app.issuer?.options);
+  function serveConsole(request: IncomingMessage, response: ServerResponse): void {
+    try {
+      sendConsole(request, response, () => notFound(response));
+    } catch (error) {
+      fail(response, error);
+    }
   }
+  for (const path of CONSOLE_PATHS) router.on(["GET", "HEAD"], path, serveConsole, { path });
 
   for (const route of [...fileRoutes, exportRoute, ...restRoutes, ...mcpRoutes(settings)]) {
     router.on(

@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { createServer } from "node:http";
+import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { exportJWK, generateKeyPair, type JWTPayload, SignJWT } from "jose";
 import type { Clock } from "../../src/db/clock.js";
@@ -10,9 +10,15 @@ export const AUDIENCE = "https://empanel.example";
 export async function startIssuer(clock: Clock) {
   const { publicKey, privateKey } = await generateKeyPair("ES256");
   const keys = [{ ...(await exportJWK(publicKey)), kid: "first" }];
-  const server = createServer(({ url }, response) => {
+  const server = createServer((request, response) => {
+    const { url } = request;
     issuer.requests.push(url!);
     if (issuer.failing.includes(url!)) return void response.writeHead(503).end();
+    response
+      .setHeader("content-type", "application/json")
+      .setHeader("access-control-allow-origin", "*");
+    const route = issuer.routes[url!.split("?")[0]!];
+    if (route) return void route(request, response);
     response.end(JSON.stringify(url === "/keys" ? { keys } : issuer.discovery));
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
@@ -25,6 +31,11 @@ export async function startIssuer(clock: Clock) {
     /** The paths that were asked for, and those that answer 503. */
     requests: [] as string[],
     failing: [] as string[],
+    /** More endpoints, by path. */
+    routes: {} as Record<
+      string,
+      (request: IncomingMessage, response: ServerResponse) => Promise<void>
+    >,
     /** A JWT that is good for an hour, unless the claims say otherwise. */
     sign: (claims: JWTPayload, key: CryptoKey | Uint8Array = privateKey, header = {}) =>
       new SignJWT({

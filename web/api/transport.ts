@@ -3,12 +3,12 @@ import type { Document, RootField } from "../../src/client/documents";
 import { ApiError } from "../../src/client/errors";
 import type { ConnectionState } from "../../src/client/subscribe";
 import { refresh } from "./cache";
-import { storedToken } from "./session";
+import { currentToken } from "./session";
 import { createStore } from "./store";
 
 export { ApiError, type Document };
 
-export const client = createCoreClient({ url: location.origin, token: storedToken });
+export const client = createCoreClient({ url: location.origin, token: currentToken });
 
 export const request = <Result, Variables>(
   document: Document<Result, Variables>,

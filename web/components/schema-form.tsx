@@ -1,6 +1,8 @@
 /** A form for any JSON Schema. It refuses nothing: the server does, and its refusals appear beside their fields. */
 import { type Schema, Validator } from "@cfworker/json-schema";
-import Form, { getDefaultRegistry } from "@rjsf/core";
+// The package's index would bring in Ajv.
+import Form from "@rjsf/core/lib/components/Form.js";
+import Container from "@rjsf/core/lib/components/fields/SchemaField.js";
 import * as rjsf from "@rjsf/utils";
 import { createContext, type ReactNode, use, useState } from "react";
 import { errorsAt, type Refusal } from "../api/hooks";
@@ -89,8 +91,6 @@ function optionsOf(schema: rjsf.RJSFSchema): { value: unknown; label: string }[]
   }
   return schema.const === undefined ? undefined : plain([schema.const]);
 }
-
-const Container = getDefaultRegistry().fields.SchemaField!;
 
 /** The library walks objects and lists and resolves each schema; this picks the control. */
 function AnyField(props: rjsf.FieldProps) {

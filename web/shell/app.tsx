@@ -2,52 +2,28 @@ import { useQuery as useCached } from "@tanstack/react-query";
 import { Suspense } from "react";
 import { Link, Redirect, Route, Switch, useLocation } from "wouter";
 import { SESSION } from "../api/cache";
-import { setServerTime } from "../api/clock";
 import { useLive, useQuery } from "../api/hooks";
-import { forgetToken, rememberToken, storedToken } from "../api/session";
-import { ApiError, connected, request } from "../api/transport";
+import { connected } from "../api/transport";
 import { Page } from "../components/page";
 import { Empty, Loaded, Loading } from "../components/states";
 import { Toasts } from "../components/toast";
-import { AnyProcessDocument, HoldLapsedDocument, ViewerDocument } from "../generated/graphql";
+import { AnyProcessDocument, HoldLapsedDocument } from "../generated/graphql";
 import { ROUTES } from "../routes";
 import { Boundary } from "./boundary";
 import { Header } from "./header";
+import { readSession } from "./read-session";
 import { SignIn } from "./sign-in";
-import { useViewer, type Viewer, ViewerContext } from "./viewer";
-
-interface Session {
-  viewer?: Viewer;
-  cursor?: string;
-  refusal?: string;
-}
-
-let refusal: string | undefined;
-
-async function readSession(): Promise<Session> {
-  if (refusal || !storedToken()) return { refusal };
-  try {
-    const { now, eventCursor, me, rlhfPrograms } = await request(ViewerDocument, {});
-    setServerTime(now);
-    rememberToken();
-    const operator = me!.scopes!.includes("OPERATE");
-    return { cursor: eventCursor, viewer: { ...me!, operator, programs: rlhfPrograms.nodes } };
-  } catch (error) {
-    if (!(error instanceof ApiError && error.code === "UNAUTHENTICATED")) throw error;
-    forgetToken();
-    refusal = error.message;
-    return { refusal };
-  }
-}
+import { useViewer, ViewerContext } from "./viewer";
 
 export function App() {
+  const [path] = useLocation();
   const session = useCached({ queryKey: [SESSION], queryFn: readSession });
   // Also keeps a socket open on every page, which is how a lost connection is noticed.
   useLive(HoldLapsedDocument, { after: session.data?.cursor });
   return (
     <Loaded query={session}>
-      {({ viewer, refusal }) =>
-        viewer ? (
+      {({ viewer, guestAt = path, refusal }) =>
+        viewer && guestAt === path ? (
           <ViewerContext value={viewer}>
             <Shell />
           </ViewerContext>

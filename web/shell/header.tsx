@@ -10,7 +10,7 @@ export function Header() {
   const { handle, operator, firstParty, programs } = useViewer();
   const [path] = useLocation();
   const sections = [
-    { href: "/reviews", name: "Reviews", shown: !firstParty },
+    { href: "/reviews", name: "Reviews", shown: handle !== "" && !firstParty },
     { href: "/processes", name: "Processes", shown: operator },
     { href: "/programs", name: "Programs", shown: operator || programs.length > 0 },
     { href: "/protocols", name: "Protocols", shown: operator },
@@ -31,6 +31,21 @@ export function Header() {
             </Link>
           ))}
       </nav>
+      {handle ? (
+        <Account />
+      ) : (
+        <Link href="/" className="account">
+          Sign in
+        </Link>
+      )}
+    </header>
+  );
+}
+
+function Account() {
+  const { handle, operator } = useViewer();
+  return (
+    <>
       <button type="button" className="account" popoverTarget="account">
         <span className="visually-hidden">Signed in as </span>
         {handle}
@@ -50,7 +65,7 @@ export function Header() {
           <Button onClick={signOut}>Sign out</Button>
         </div>
       </div>
-    </header>
+    </>
   );
 }
 

@@ -1,8 +1,10 @@
 import { useState } from "react";
-import { offerToken } from "../api/session";
+import { useQuery } from "../api/hooks";
+import { beginSignOn, offerToken } from "../api/session";
 import { Button } from "../components/button";
 import { Form, TextField } from "../components/fields";
 import { Notice } from "../components/states";
+import { SignOnDocument } from "../generated/graphql";
 import icon from "./icon.svg";
 
 export function SignIn({ refusal }: { refusal?: string }) {
@@ -16,6 +18,7 @@ export function SignIn({ refusal }: { refusal?: string }) {
       <img src={icon} alt="" width={40} height={40} />
       <h1>Sign in to Empanel</h1>
       {refusal && <Notice tone="bad">{refusal}</Notice>}
+      <SignOn />
       <Form onSubmit={submit}>
         <TextField
           label="Token or sign-in link"
@@ -31,5 +34,29 @@ export function SignIn({ refusal }: { refusal?: string }) {
         </Button>
       </Form>
     </main>
+  );
+}
+
+function SignOn() {
+  const options = useQuery(SignOnDocument, {}).data?.signInOptions;
+  const [failure, setFailure] = useState<Error>();
+  const clientId = options?.clientId;
+  if (!clientId) return null;
+  const { host } = new URL(options.issuer);
+  return (
+    <>
+      <Button
+        variant="primary"
+        onClick={() => beginSignOn({ ...options, clientId }).catch(setFailure)}
+      >
+        Continue with {host}
+      </Button>
+      {failure && (
+        <Notice tone="bad">
+          {host} did not answer as an issuer: {failure.message}
+        </Notice>
+      )}
+      <p className="or muted small">or</p>
+    </>
   );
 }

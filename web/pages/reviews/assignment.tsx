@@ -10,6 +10,7 @@ import { useViewer } from "../../shell/viewer";
 import { Brief } from "./brief";
 import { discardOldDrafts, storedDraft } from "./draft";
 import { useFilters } from "./filters";
+import { HoldWarning } from "./hold";
 import { Judgment } from "./judgment";
 import { ResponseForm } from "./response-form";
 import "./reviews.css";
@@ -47,7 +48,7 @@ export default function AssignmentPage() {
 }
 
 function Assignment({ assignment }: Props) {
-  const { subjectTitle, protocolTitle, nodeId, processId, status, bundle } = assignment;
+  const { subjectTitle, protocolTitle, nodeId, processId, status, holdUntil, bundle } = assignment;
   const { pathTo } = useFilters();
   return (
     <Page
@@ -64,6 +65,9 @@ function Assignment({ assignment }: Props) {
         </>
       }
     >
+      {status === "ACCEPTED" && holdUntil && (
+        <HoldWarning until={holdUntil} subject={subjectTitle} />
+      )}
       {bundle ? (
         <div className="assignment">
           <Brief bundle={bundle} />

@@ -1,4 +1,5 @@
 /** Everything that a reviewer is given to read. */
+import { useState } from "react";
 import { Status } from "../../components/badge";
 import { Markdown } from "../../components/markdown";
 import { Facts, Section } from "../../components/page";
@@ -8,6 +9,7 @@ import { Material } from "./material";
 import { isAnnotation, RecordView } from "./rlhf-record";
 
 const OPEN_AT_FIRST = 3;
+const FOLDED = "empanel.folded-rubric";
 
 export function Brief({ bundle }: { bundle: BriefFragment }) {
   const { materials, priorReviews, priorReductions, stageEvidence } = bundle;
@@ -17,9 +19,7 @@ export function Brief({ bundle }: { bundle: BriefFragment }) {
   const files = materials.filter((material) => material !== record);
   return (
     <div className="stack">
-      <Section title="Rubric">
-        <Markdown>{bundle.instructionsMd}</Markdown>
-      </Section>
+      <Rubric instructions={bundle.instructionsMd} />
       {record ? <RecordView material={record} /> : <Subject subject={bundle.subject} />}
       {priorReviews.length + priorReductions.length > 0 && (
         <Section title="Prior reviews">
@@ -57,6 +57,25 @@ export function Brief({ bundle }: { bundle: BriefFragment }) {
         </Section>
       )}
     </div>
+  );
+}
+
+/** Folded once, it stays folded from one assignment to the next, until its words differ. */
+function Rubric({ instructions }: { instructions: string }) {
+  const [openAtFirst] = useState(() => localStorage.getItem(FOLDED) !== instructions);
+  return (
+    <details
+      className="card rubric"
+      open={openAtFirst}
+      onToggle={({ currentTarget }) =>
+        localStorage.setItem(FOLDED, currentTarget.open ? "" : instructions)
+      }
+    >
+      <summary>
+        <h2>Rubric</h2>
+      </summary>
+      <Markdown>{instructions}</Markdown>
+    </details>
   );
 }
 

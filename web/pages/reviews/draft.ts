@@ -71,3 +71,14 @@ export function inputOf(assignmentId: string, draft: Draft): RespondInput {
     assistance: provider || model ? { provider, model } : null,
   };
 }
+
+/** A refusal stops being shown once the value that it is about has been changed. */
+export function changedAt(pointer: string, before: RespondInput, after: RespondInput): boolean {
+  const keys = pointer
+    .split("/")
+    .slice(1)
+    .map((key) => key.replaceAll("~1", "/").replaceAll("~0", "~"));
+  const at = (input: unknown) =>
+    JSON.stringify(keys.reduce((value, key) => Object(value)[key], input));
+  return at(before) !== at(after);
+}

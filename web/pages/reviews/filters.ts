@@ -9,7 +9,7 @@ export function useFilters() {
     `/reviews${assignmentId ? `/${assignmentId}` : ""}${suffix}`;
   return {
     filters: { campaign: search.get("campaign"), problem: search.get("problem") },
-    setFilters(next: Record<string, string | null>) {
+    setFilters: (next: Record<string, string | null>) => {
       const set = Object.entries(next).filter((entry): entry is [string, string] => !!entry[1]);
       navigate(set.length > 0 ? `/reviews?${new URLSearchParams(set)}` : "/reviews", {
         replace: true,

@@ -34,10 +34,12 @@ export function HoldWarning({ until, subject }: { until: string; subject: string
   }, [ending, subject]);
   return (
     ending && (
-      <Notice tone="warn">
-        Your hold lapses within {WARNING_MINUTES} minutes. If it does, your draft is kept and you
-        can claim the seat again while it is open.
-      </Notice>
+      <div className="hold-warning">
+        <Notice tone="warn">
+          Your hold lapses within {WARNING_MINUTES} minutes. If it does, your draft is kept and you
+          can claim the seat again while it is open.
+        </Notice>
+      </div>
     )
   );
 }

@@ -72,7 +72,9 @@ export default function QueuePage() {
                   cell: (seat) => (
                     <>
                       <strong>{seat.subjectTitle}</strong>
-                      <p className="muted small">{seat.rubricSummary}</p>
+                      <p className="muted small clipped" title={seat.rubricSummary}>
+                        {seat.rubricSummary}
+                      </p>
                     </>
                   ),
                 },
@@ -124,7 +126,7 @@ const Lines = ({ first, second }: { first?: string | null; second?: string | nul
   first && (
     <div className="lines">
       {first}
-      <p className="muted small">{second}</p>
+      {second && <span className="muted small">{second}</span>}
     </div>
   );
 
@@ -206,9 +208,15 @@ function ClaimTable({ label, claims }: { label: string; claims: api.MyClaimFragm
       columns={[
         {
           name: "Subject",
-          cell: ({ id, subjectTitle }) => <Link href={pathTo(id)}>{subjectTitle}</Link>,
+          cell: ({ id, subjectTitle, protocolTitle, nodeId }) => (
+            <>
+              <Link href={pathTo(id)}>{subjectTitle}</Link>
+              <p className="muted small">
+                {protocolTitle} · {nodeId}
+              </p>
+            </>
+          ),
         },
-        { name: "Protocol", cell: ({ protocolTitle, nodeId }) => `${protocolTitle} · ${nodeId}` },
         {
           name: "Status",
           kind: "number",

@@ -7,6 +7,7 @@ import { isBare, useKeys } from "./keys";
 import type { AnswerProps } from "./rubric-fields";
 
 interface Part {
+  type?: string;
   title?: string;
   description?: string;
   enum?: string[];
@@ -41,7 +42,12 @@ export function AnnotationFields({ schema, value, onChange, errors }: AnswerProp
   const about = (name: string, part = parts[name], pointer = `/response/${name}`) => ({
     label: part?.title ?? inWords(name),
     hint: part?.description,
-    errors: errorsAt(errors, pointer),
+    // The only rule on a tick is this one, and the schema's wording of it would puzzle.
+    errors: errorsAt(errors, pointer).map((message) =>
+      part?.type === "boolean" && answer.verdict === "accept"
+        ? "This must hold for you to accept."
+        : message,
+    ),
   });
   return (
     <>

@@ -34,7 +34,18 @@ export interface RecordEvent {
   change: "upsert" | "remove" | null;
 }
 
-export type LogEvent = EngineEvent | RunEvent | RecordEvent | AccessEvent | TaskEvent;
+/** Seats have changed places in the order of urgency. */
+export interface ReorderEvent {
+  type: "seats_reordered";
+}
+
+export type LogEvent =
+  | ReorderEvent
+  | EngineEvent
+  | RunEvent
+  | RecordEvent
+  | AccessEvent
+  | TaskEvent;
 
 export interface LogEntry<Event extends LogEvent = LogEvent> {
   position: number;
@@ -68,35 +79,37 @@ const APPEND = statement<{ head: string; added: number }>(
        delivery, $3::timestamptz, 0
      FROM counter, wanted
    )
-   SELECT head::text, added, pg_notify('${EVENT_CHANNEL}', head::text)::text FROM counter`,
+   SELECT head::text, added, pg_notify('${EVENT_CHANNEL}', head || ' ' || $5::text)::text FROM counter`,
 );
 
 /**
  * Also queues the events' webhooks. Must be a transaction's last statement: every other writer
  * waits on it until the commit.
  */
-export async function appendEvents(
+export function appendEvents(
   query: Query,
   events: LogEvent[],
   now: number,
+  origin: string,
 ): Promise<LogEntry[]> {
-  if (events.length === 0) return [];
+  if (events.length === 0) return Promise.resolve([]);
   const messages = events.flatMap((event, index) => {
     const message = messageOf(event);
     return message ? { n: index + 1, message: { ...message, occurredAt: now } } : [];
   });
   const offered = [...events, DELIVERIES_QUEUED];
-  const { head, added } = await one(
-    query(
-      APPEND,
-      events.length,
-      JSON.stringify(offered),
-      toTimestamp(now),
-      JSON.stringify(messages),
-    ),
+  const appending = query(
+    APPEND,
+    events.length,
+    JSON.stringify(offered),
+    toTimestamp(now),
+    JSON.stringify(messages),
+    origin,
   );
-  const first = Number(head) - added + 1;
-  return offered.slice(0, added).map((event, index) => ({ position: first + index, event }));
+  return one(appending).then(({ head, added }) => {
+    const first = Number(head) - added + 1;
+    return offered.slice(0, added).map((event, index) => ({ position: first + index, event }));
+  });
 }
 
 const READ = statement<{ head: string; entries: LogEntry[] }>(

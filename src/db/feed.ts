@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { EventEmitter } from "node:events";
 import type { Clock } from "./clock.js";
 import type { Database } from "./database.js";
@@ -16,6 +17,8 @@ const userOf = (event: LogEvent): string | undefined =>
  * keep up share the recent entries held here, and those who fall behind read the table.
  */
 export class Feed {
+  /** Marks this instance's own notifications, whose entries reach it through `deliver`. */
+  readonly origin = randomUUID();
   private recent: LogEntry[] = [];
   private head = 0;
   /** Emits the id of each user whose access or eligibility changes. */
@@ -38,8 +41,10 @@ export class Feed {
 
   async start(): Promise<void> {
     this.head = (await readEvents(this.query, 0, 0)).head;
-    await this.database.listen(EVENT_CHANNEL, (head) => {
-      if (head === undefined || Number(head) > this.head) this.catchUp();
+    await this.database.listen(EVENT_CHANNEL, (notification) => {
+      const [head, origin] = notification?.split(" ") ?? [];
+      if (head === undefined || (origin !== this.origin && Number(head) > this.head))
+        this.catchUp();
     });
     this.poll();
   }
@@ -47,7 +52,7 @@ export class Feed {
   async stop(): Promise<void> {
     this.stopped = true;
     this.cancelPoll?.();
-    await this.reading;
+    await this.reading?.catch(() => {});
   }
 
   /** Takes what this instance has just committed, which saves reading it back. */
@@ -57,13 +62,15 @@ export class Feed {
     else if (fresh.length > 0) this.catchUp();
   }
 
-  /** The next entries after a position, none if it is the latest, or null if they were pruned. */
-  async entriesAfter(position: number, limit: number): Promise<LogEntry[] | null> {
-    const behind = this.head - position;
-    if (behind <= 0) return [];
-    const start = this.recent.length - behind;
-    if (start >= 0) return this.recent.slice(start, start + limit);
-    const page = await readEvents(this.query, position, Math.min(behind, limit));
+  /** The next entries after a position, none if it is the latest, or null if they are not in memory. */
+  recentAfter(position: number, limit: number): LogEntry[] | null {
+    const start = this.recent.length - (this.head - position);
+    return start >= 0 ? this.recent.slice(start, start + limit) : null;
+  }
+
+  /** The same from the table, or null if they were pruned. */
+  async storedAfter(position: number, limit: number): Promise<LogEntry[] | null> {
+    const page = await readEvents(this.query, position, Math.min(this.head - position, limit));
     return continues(page, position) ? page.entries : null;
   }
 
@@ -76,6 +83,14 @@ export class Feed {
   whenPast(position: number, callback: () => void): void {
     if (this.head > position) callback();
     else this.waiting.add(callback);
+  }
+
+  /** Resolves when this instance has read the log up to a position that the database has reached. */
+  async reach(position: number): Promise<void> {
+    while (this.head < position && !this.stopped) {
+      this.catchUp();
+      await this.reading;
+    }
   }
 
   forget(callback: () => void): void {
@@ -127,7 +142,9 @@ export class Feed {
 
   private catchUp(): void {
     this.stale = true;
-    this.reading ??= this.read().catch(this.onError);
+    if (this.reading) return;
+    this.reading = this.read();
+    this.reading.catch(this.onError);
   }
 
   private async read(): Promise<void> {
@@ -152,6 +169,7 @@ export class Feed {
     this.head = position;
     this.recent = [];
     for (const userId of this.changes.eventNames()) this.changes.emit(userId);
+    for (const watcher of this.watchers) watcher({ type: "seats_reordered" });
     this.accept([]);
   }
 }

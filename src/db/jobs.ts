@@ -1,12 +1,10 @@
 import type { ModelTable } from "../engine/language/models.js";
 import { Refusal } from "../engine/refusal.js";
-import type { Seat } from "../engine/seats.js";
+import type { Bookmarks } from "./bookmarks.js";
 import type { Clock } from "./clock.js";
-import type { LogEvent } from "./event-log.js";
 import { lockAndLoad, type Locks } from "./lock.js";
 import type { ProtocolCache } from "./protocols.js";
-import { save } from "./save.js";
-import { findSeats, type SeatSearch } from "./seats.js";
+import { findSeatKeys, type FoundSeat, type SeatSearch } from "./seats.js";
 import type { Query } from "./sql.js";
 import type { Workspace } from "./workspace.js";
 
@@ -14,34 +12,40 @@ import type { Workspace } from "./workspace.js";
 export interface Job<Result> extends Locks {
   /** Also locks the processes of the most urgent seats that match, and passes those to `run`. */
   search?: SeatSearch;
-  /** How many seats to find beyond one for each searching job in the batch. */
-  spareSeats?: number;
-  run(workspace: Workspace, seats: Seat[]): Result;
+  run(workspace: Workspace, seats: FoundSeat[]): Result;
 }
 
 export type JobOutcome<Result> = { result: Result } | { refusal: Refusal };
 
-/** Locks, loads, runs each job in turn, and writes once. The caller appends the events and commits. */
+interface Shared {
+  protocols: ProtocolCache;
+  bookmarks: Bookmarks;
+  clock: Clock;
+  models: ModelTable;
+}
+
+/** Locks, loads, and runs each job in turn. The caller saves the workspace. */
 export async function runJobs<Result>(
   query: Query,
-  { protocols, clock, models }: { protocols: ProtocolCache; clock: Clock; models: ModelTable },
+  { protocols, bookmarks, clock, models }: Shared,
   jobs: Job<Result>[],
-): Promise<{ outcomes: JobOutcome<Result>[]; events: LogEvent[] }> {
-  const searches = jobs.flatMap((job) => job.search ?? []);
-  const spare = Math.max(...jobs.map((job) => job.spareSeats ?? 0));
-  const found = await findSeats(query, searches, searches.length + spare);
+): Promise<{ outcomes: JobOutcome<Result>[]; workspace: Workspace }> {
+  // Each job before it may take one of the seats that a search finds.
+  const searches = jobs
+    .flatMap((job) => job.search ?? [])
+    .map((search, earlier) => ({ ...search, most: search.most + earlier }));
+  const found = await bookmarks.find(searches, (marked) => findSeatKeys(query, marked));
   const processIds = found.flat().map((seat) => seat.processId);
 
   const workspace = await lockAndLoad(query, protocols, clock, models, [...jobs, { processIds }]);
   const outcomes = jobs.map((job) => attempt(job, workspace, (job.search && found.shift()) ?? []));
-  await save(query, workspace);
-  return { outcomes, events: workspace.events };
+  return { outcomes, workspace };
 }
 
 function attempt<Result>(
   job: Job<Result>,
   workspace: Workspace,
-  seats: Seat[],
+  seats: FoundSeat[],
 ): JobOutcome<Result> {
   try {
     return { result: job.run(workspace, seats) };

@@ -4,7 +4,7 @@ import { POOLS_OF_USER } from "./accounts.js";
 import type { Clock } from "./clock.js";
 import { FACTS_OF_SUBJECT, fromProcessRow, type ProcessRow, processRows } from "./process-rows.js";
 import type { ProtocolCache } from "./protocols.js";
-import { one, type Query, statement, toTimestamp } from "./sql.js";
+import { one, type Query, statement } from "./sql.js";
 import { type LockedSubject, Workspace } from "./workspace.js";
 
 export interface Locks {
@@ -17,20 +17,20 @@ export interface Locks {
   assignmentIds?: string[];
 }
 
-const LOCK = statement<{ processIds: string[] }>(
+const PROCESS_IDS = `$3::text[] || ARRAY(SELECT "processId" FROM "ReviewAssignment" WHERE id = ANY($4::text[]))`;
+
+const LOCK = statement(
   "lock",
   `SELECT
-     cardinality(ARRAY(SELECT 1 FROM "User" WHERE id = ANY($1::text[]) ORDER BY id FOR NO KEY UPDATE)) AS users,
-     cardinality(ARRAY(SELECT 1 FROM "Subject" WHERE id = ANY($2::text[]) ORDER BY id FOR SHARE)) AS subjects,
-     to_json(ARRAY(
-       SELECT id FROM "ReviewProcess"
-       WHERE id = ANY($3::text[] || ARRAY(SELECT "processId" FROM "ReviewAssignment" WHERE id = ANY($4::text[])))
-       ORDER BY id FOR NO KEY UPDATE
-     )) AS "processIds"`,
+     (SELECT count(*) FROM (SELECT FROM "User" WHERE id = ANY($1::text[]) ORDER BY id FOR NO KEY UPDATE) AS u)::int
+     + (SELECT count(*) FROM (SELECT FROM "Subject" WHERE id = ANY($2::text[]) ORDER BY id FOR SHARE) AS s)::int
+     + (SELECT count(*) FROM (
+         SELECT FROM "ReviewProcess" WHERE id = ANY(${PROCESS_IDS}) ORDER BY id FOR NO KEY UPDATE
+       ) AS p)::int AS locked`,
 );
 
 interface Loaded {
-  reviewers: { id: string; pools: string[]; liveClaimIds: string[] }[];
+  reviewers: { id: string; pools: string[]; claims: [id: string, holdUntil: string][] }[];
   subjects: LockedSubject[];
   processes: ProcessRow[];
 }
@@ -41,9 +41,9 @@ const LOAD = statement<Loaded>(
   `SELECT (
      SELECT coalesce(json_agg(reviewer), '[]') FROM (
        SELECT u.id, ${POOLS_OF_USER} AS pools, ARRAY(
-         SELECT id FROM "ReviewAssignment"
-         WHERE "reviewerId" = u.id AND status = 'accepted' AND "holdUntil" > $4::timestamptz
-       ) AS "liveClaimIds"
+         SELECT json_build_array(id, "holdUntil") FROM "ReviewAssignment"
+         WHERE "reviewerId" = u.id AND status = 'accepted'
+       ) AS claims
        FROM "User" u WHERE u.id = ANY($1::text[])
      ) AS reviewer
    ) AS reviewers, (
@@ -56,7 +56,7 @@ const LOAD = statement<Loaded>(
        FROM "Subject" s WHERE s.id = ANY($2::text[])
      ) AS subject
    ) AS subjects,
-   ${processRows("p.id = ANY($3::text[])")} AS processes`,
+   ${processRows(`p.id = ANY(${PROCESS_IDS})`)} AS processes`,
 );
 
 export async function lockAndLoad(
@@ -67,23 +67,24 @@ export async function lockAndLoad(
   locks: Locks[],
 ): Promise<Workspace> {
   const all = (kind: keyof Locks) => [...new Set(locks.flatMap((lock) => lock[kind] ?? []))];
-  const [reviewerIds, subjectIds] = [all("reviewerIds"), all("subjectIds")];
-  const { processIds } = await one(
-    query(LOCK, reviewerIds, subjectIds, all("processIds"), all("assignmentIds")),
-  );
+  const ids = [all("reviewerIds"), all("subjectIds"), all("processIds"), all("assignmentIds")];
+  const [, { reviewers, subjects, processes }] = await Promise.all([
+    query(LOCK, ...ids),
+    one(query(LOAD, ...ids)),
+  ]);
 
   // Read after the lock, so that a hold which lapsed during the wait has lapsed.
   const now = clock.now();
-  const { reviewers, subjects, processes } = await one(
-    query(LOAD, reviewerIds, subjectIds, processIds, toTimestamp(now)),
-  );
   const protocolOf = await protocols.load(
     query,
     processes.map((row) => row.protocolId),
   );
   return new Workspace(now, models, {
     subjects,
-    reviewers: reviewers.map((row) => ({ ...row, liveClaimIds: new Set(row.liveClaimIds) })),
+    reviewers: reviewers.map(({ id, pools, claims }) => {
+      const live = claims.filter(([, holdUntil]) => Date.parse(holdUntil) > now);
+      return { id, pools, liveClaimIds: new Set(live.map(([claimId]) => claimId)) };
+    }),
     processes: processes.map((row) => ({
       process: fromProcessRow(row, protocolOf(row.protocolId)),
       version: row.version,

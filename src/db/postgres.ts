@@ -67,6 +67,8 @@ function clientFor(url: string): new () => pg.Client {
         connectionString: url,
         connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
         fallback_application_name: "empanel",
+        // A group commit sends its statements without waiting for each.
+        pipeline: true,
         keepAlive: true,
         keepAliveInitialDelayMillis: 30_000,
       });

@@ -1,7 +1,7 @@
 /** Seats as rows, so that finding the most urgent ones costs the same under any backlog. */
 import type { Process } from "../engine/process.js";
 import { offerOf, runningHumanNodes, type Seat, type SeatOffer } from "../engine/seats.js";
-import { type Query, statement, toTimestamp } from "./sql.js";
+import { type Query, type Statement, statement, toTimestamp } from "./sql.js";
 
 export type SeatKey = Pick<Seat, "dueAt" | "priority" | "id">;
 
@@ -13,47 +13,71 @@ export interface SeatSearch {
   /** False finds the nodes that the caller could claim if others did not hold every seat. */
   open: boolean;
   after?: SeatKey;
+  most: number;
 }
 
+/** All that a claim needs to know of a seat. */
+export type FoundSeat = Pick<Seat, "dueAt" | "priority" | "processId" | "nodeId">;
+
 // The conditions on `pool` and `barredPools` are the engine's `admits`.
-const FIND = statement<{ seats: Seat[] }>(
-  "find_seats",
-  `SELECT (
-     SELECT coalesce(json_agg(details ORDER BY "dueAt", rank, id), '[]') FROM (
-       SELECT found.* FROM unnest(q.pools) AS pools (pool), LATERAL (
-         SELECT s."dueAt", s.rank, s.id, s.details FROM "Seat" s
-         WHERE s.pool = pools.pool AND s.open = q.open
-           AND (s."dueAt", s.rank, s.id) > (q."dueAt", q.rank, q.id)
-           AND NOT s."barredPools" && q.pools
-           AND (q."campaignId" IS NULL OR s."campaignId" = q."campaignId")
-           AND (q."problemId" IS NULL OR s."problemId" = q."problemId")
-         ORDER BY s."dueAt", s.rank, s.id LIMIT $2::int
-       ) AS found
-       ORDER BY "dueAt", rank, id LIMIT $2::int
-     ) AS merged
-   ) AS seats
-   FROM json_to_recordset($1::json) AS q (
-     n int, pools text[], open boolean, "campaignId" text, "problemId" text,
-     "dueAt" timestamptz, rank int, id text
-   )
-   ORDER BY q.n`,
+const finding = <Found>(name: string, columns: string, item: string) =>
+  statement<{ found: Found[] }>(
+    name,
+    `SELECT (
+       SELECT coalesce(json_agg(${item}), '[]') FROM (
+         SELECT seats.* FROM unnest(q.pools) AS pools (pool), LATERAL (
+           SELECT ${columns} FROM "Seat" s
+           WHERE s.pool = pools.pool AND s.open = q.open
+             AND (s."dueAt", s.rank, s.id) > (q."dueAt", q.rank, q.id)
+             AND NOT s."barredPools" && q.pools
+             AND (q."campaignId" IS NULL OR s."campaignId" = q."campaignId")
+             AND (q."problemId" IS NULL OR s."problemId" = q."problemId")
+           ORDER BY s."dueAt", s.rank, s.id LIMIT q.most
+         ) AS seats
+         ORDER BY "dueAt", rank, id LIMIT q.most
+       ) AS merged
+     ) AS found
+     FROM json_to_recordset($1::json) AS q (
+       pools text[], open boolean, "campaignId" text, "problemId" text, most int,
+       "dueAt" timestamptz, rank int, id text
+     )`,
+  );
+
+const FIND = finding<Seat>("find_seats", `s."dueAt", s.rank, s.id, s.details`, "details");
+
+const FIND_KEYS = finding<[string, number, string]>(
+  "find_seat_keys",
+  `s."dueAt", s.rank, s.id`,
+  `json_build_array("dueAt", rank, id)`,
 );
 
-/** For each search, its most urgent seats: earliest due first, then highest priority. */
-export async function findSeats(
+async function search<Found>(
   query: Query,
+  find: Statement<{ found: Found[] }>,
   searches: SeatSearch[],
-  limit: number,
-): Promise<Seat[][]> {
+): Promise<Found[][]> {
   if (searches.length === 0) return [];
-  const rows = searches.map(({ after, ...search }, n) => ({
+  const rows = searches.map(({ after, ...search }) => ({
     ...search,
-    n,
     dueAt: after ? toTimestamp(after.dueAt) : "-infinity",
     rank: -(after?.priority ?? 0),
     id: after?.id ?? "",
   }));
-  return (await query(FIND, JSON.stringify(rows), limit)).map(({ seats }) => seats);
+  return (await query(find, JSON.stringify(rows))).map(({ found }) => found);
+}
+
+/** For each search, its most urgent seats: earliest due first, then highest priority. */
+export const findSeats = (query: Query, searches: SeatSearch[]): Promise<Seat[][]> =>
+  search(query, FIND, searches);
+
+/** The same seats, without what only a list shows. */
+export async function findSeatKeys(query: Query, searches: SeatSearch[]): Promise<FoundSeat[][]> {
+  return (await search(query, FIND_KEYS, searches)).map((keys) =>
+    keys.map(([dueAt, rank, id]) => {
+      const [processId = "", nodeId = ""] = id.split(".");
+      return { dueAt: Date.parse(dueAt), priority: -rank, processId, nodeId };
+    }),
+  );
 }
 
 const offersOf = (process?: Process): SeatOffer[] =>

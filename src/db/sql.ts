@@ -15,6 +15,7 @@ export const statement = <Row = never>(name: string, text: string): Statement<Ro
   text,
 });
 
+/** On one connection, statements run in the order of the calls, whether or not each is awaited. */
 export type Query = <Row>(statement: Statement<Row>, ...values: unknown[]) => Promise<Row[]>;
 
 export const queryOn =
@@ -22,10 +23,18 @@ export const queryOn =
   async ({ name, text }, ...values) =>
     (await client.query({ name, text, values })).rows;
 
-export const queryThrough =
-  (prisma: Prisma.TransactionClient): Query =>
-  ({ text }, ...values) =>
-    prisma.$queryRawUnsafe(text, ...values);
+export const queryThrough = (prisma: Prisma.TransactionClient): Query =>
+  oneAtATime(({ text }, ...values) => prisma.$queryRawUnsafe(text, ...values));
+
+/** For a connection that cannot pipeline. */
+export function oneAtATime(query: Query): Query {
+  let last: Promise<unknown> = Promise.resolve();
+  return (statement, ...values) => {
+    const rows = last.then(() => query(statement, ...values));
+    last = rows;
+    return rows;
+  };
+}
 
 export async function one<Row>(rows: Promise<Row[]>): Promise<Row> {
   const [row] = await rows;

@@ -1,5 +1,6 @@
 import { DEFAULT_MODELS, type ModelTable } from "../engine/language/models.js";
 import { batcher, type Call } from "./batcher.js";
+import { Bookmarks } from "./bookmarks.js";
 import type { Clock } from "./clock.js";
 import type { Database } from "./database.js";
 import { isDeadlock, isOutage } from "./errors.js";
@@ -8,7 +9,8 @@ import type { Feed } from "./feed.js";
 import type { Prisma, PrismaClient } from "./generated/prisma/client.js";
 import { type Job, type JobOutcome, runJobs } from "./jobs.js";
 import { ProtocolCache } from "./protocols.js";
-import { type Query, queryOn, queryThrough } from "./sql.js";
+import { save } from "./save.js";
+import { oneAtATime, type Query, queryOn, queryThrough, statement } from "./sql.js";
 
 /** One transaction in which Prisma, the process store and the event log all take part. */
 export interface Transaction {
@@ -22,11 +24,18 @@ type JobCall = Call<Job<unknown>, unknown>;
 
 const DEADLOCK_TRIES = 3;
 
+// Every statement of a group commit goes by key, so each is planned once, however small the tables
+// were then. Planning them afresh would cost more than running them.
+const BEGIN =
+  "BEGIN; SET LOCAL plan_cache_mode = force_generic_plan; SET LOCAL enable_seqscan = off";
+const COMMIT = statement("commit", "COMMIT");
+
 /** The two ways to write: `submit` for the commands of review, `transaction` for all else. */
 export class Store {
   readonly prisma: PrismaClient;
   readonly query: Query;
   readonly protocols = new ProtocolCache();
+  readonly bookmarks = new Bookmarks();
   private readonly enqueue = batcher((calls: JobCall[]) => this.commitGroup(calls), {
     size: 256,
     concurrency: 1,
@@ -40,6 +49,7 @@ export class Store {
   ) {
     this.prisma = database.prisma;
     this.query = queryOn(database.pool);
+    feed.watchAll((event) => this.bookmarks.notice(event));
   }
 
   /** Group commit: jobs that arrive together share a transaction. Resolves once it is durable. */
@@ -55,11 +65,15 @@ export class Store {
         const events: LogEvent[] = [];
         const run = async <R>(job: Job<R>): Promise<R> => {
           const ran = await runJobs(query, this, [job]);
-          for (const event of ran.events) events.push(event);
+          await save(query, ran.workspace);
+          for (const event of ran.workspace.events) events.push(event);
           return unwrap(ran.outcomes[0]);
         };
         const result = await work({ prisma, query, run, emit: (event) => events.push(event) });
-        return { result, entries: await appendEvents(query, events, this.clock.now()) };
+        return {
+          result,
+          entries: await appendEvents(query, events, this.clock.now(), this.feed.origin),
+        };
       }),
     );
     this.feed.deliver(entries);
@@ -86,13 +100,19 @@ export class Store {
 
   private async commit(jobs: Job<unknown>[]): Promise<JobOutcome<unknown>[]> {
     const client = await this.database.pool.connect();
-    const query = queryOn(client);
+    const pipelined = "pipeline" in client && client.pipeline === true;
+    const query = pipelined ? queryOn(client) : oneAtATime(queryOn(client));
     let broken = false;
     try {
-      await client.query("BEGIN");
-      const { outcomes, events } = await runJobs(query, this, jobs);
-      const entries = await appendEvents(query, events, this.clock.now());
-      await client.query("COMMIT");
+      const begun = client.query(BEGIN);
+      if (!pipelined) await begun;
+      const [, { outcomes, workspace }] = await Promise.all([begun, runJobs(query, this, jobs)]);
+      // After a statement that failed, COMMIT rolls back. One that cannot be built throws before it.
+      const [, entries] = await Promise.all([
+        save(query, workspace),
+        appendEvents(query, workspace.events, workspace.now, this.feed.origin),
+        query(COMMIT),
+      ]);
       this.feed.deliver(entries);
       return outcomes;
     } catch (error) {

@@ -39,8 +39,9 @@ export async function follow<Item>(
 
 // Not a generator, whose `return` would wait for the next event before it let go.
 class Follower<Item> implements AsyncIterableIterator<Item> {
-  /** The entries of the page being sent, last first. */
-  private pending: { position: number; item: Item | undefined }[] = [];
+  /** What is left to send of the page that ends at `pageEnd`, last first. */
+  private pending: { position: number; item: Item }[] = [];
+  private pageEnd: number;
   private callerChanged = false;
   private closed = false;
   private wake?: () => void;
@@ -50,7 +51,9 @@ class Follower<Item> implements AsyncIterableIterator<Item> {
     private readonly context: Context,
     private position: number,
     private readonly select: Select<Item>,
-  ) {}
+  ) {
+    this.pageEnd = position;
+  }
 
   [Symbol.asyncIterator](): this {
     return this;
@@ -60,17 +63,17 @@ class Follower<Item> implements AsyncIterableIterator<Item> {
     // A subscriber who has fallen behind must not go on with rights that they have since lost.
     this.unwatch ??= watchCaller(this.context, this.context.caller, () => {
       this.callerChanged = true;
-      this.wake?.();
+      this.interrupt();
     });
     try {
       while (!this.closed) {
         if (this.callerChanged) await this.signInAgain();
         const next = this.pending.pop();
-        if (!next) await this.readPage();
-        else {
-          this.position = next.position;
-          if (next.item !== undefined) return { done: false, value: next.item };
-        }
+        this.position = next?.position ?? this.pageEnd;
+        if (next) return { done: false, value: next.item };
+        // This runs for every subscriber at every commit, so it waits only where it has to.
+        const reading = this.readPage();
+        if (reading) await reading;
       }
     } catch (error) {
       await this.return();
@@ -82,33 +85,54 @@ class Follower<Item> implements AsyncIterableIterator<Item> {
   async return(): Promise<IteratorResult<Item>> {
     this.closed = true;
     this.unwatch?.();
-    this.wake?.();
+    this.interrupt();
     return { done: true, value: undefined };
   }
 
   private async signInAgain(): Promise<void> {
     this.callerChanged = false;
     this.pending = [];
+    this.pageEnd = this.position;
     // The resolvers of each event read the caller from this same context.
     this.context.caller = await signInAgain(this.context, this.context.caller);
   }
 
-  private async readPage(): Promise<void> {
+  private readPage(): Promise<void> | void {
     const { feed } = this.context;
-    const entries = await feed.entriesAfter(this.position, PAGE);
-    if (!entries) throw expired();
+    const entries = feed.recentAfter(this.position, PAGE);
+    if (!entries) return this.readStoredPage();
+    if (entries.length > 0) return this.selectFrom(entries);
     if (this.closed || this.callerChanged) return;
-    if (entries.length === 0) {
-      await new Promise<void>((resolve) => {
-        this.wake = resolve;
-        feed.whenPast(this.position, resolve);
-      });
-      if (this.wake) feed.forget(this.wake);
-      return;
-    }
-    const items = await Promise.all(entries.map(async (entry) => this.select(entry)));
-    this.pending = entries
-      .map(({ position }, index) => ({ position, item: items[index] }))
-      .reverse();
+    return new Promise((resolve) => {
+      this.wake = resolve;
+      feed.whenPast(this.position, resolve);
+    });
+  }
+
+  private async readStoredPage(): Promise<void> {
+    const entries = await this.context.feed.storedAfter(this.position, PAGE);
+    if (!entries) throw expired();
+    await this.selectFrom(entries);
+  }
+
+  private selectFrom(entries: LogEntry[]): Promise<void> | void {
+    const keep = (items: (Item | undefined)[]) => {
+      for (const [index, { position }] of entries.entries()) {
+        const item = items[index];
+        if (item !== undefined) this.pending.push({ position, item });
+        this.pageEnd = position;
+      }
+      this.pending.reverse();
+    };
+    const items = entries.map(this.select);
+    const isPending = items.some((item) => item instanceof Promise);
+    // oxlint-disable-next-line typescript/await-thenable -- some of them are promises
+    return isPending ? Promise.all(items).then(keep) : keep(items as (Item | undefined)[]);
+  }
+
+  private interrupt(): void {
+    if (!this.wake) return;
+    this.context.feed.forget(this.wake);
+    this.wake();
   }
 }

@@ -46,9 +46,12 @@ export const updateProblem = useCase(
   async (context, { problem, retired, ...fields }) => {
     const { id, retiredAt } = await findProblem(context, problem);
     const data = { ...fields, retiredAt: since(retired, retiredAt, currentTime(context)) };
-    return context.store.transaction(async ({ prisma, query }) => {
+    return context.store.transaction(async ({ prisma, query, emit }) => {
       const updated = await prisma.problem.update({ where: { id }, data });
-      if (fields.priority !== undefined) await reprioritizeSeats(query, id, fields.priority);
+      if (fields.priority !== undefined) {
+        await reprioritizeSeats(query, id, fields.priority);
+        emit({ type: "seats_reordered" });
+      }
       return updated;
     });
   },

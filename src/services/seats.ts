@@ -1,12 +1,12 @@
 import { z } from "zod";
-import { findSeats, type SeatSearch } from "../db/seats.js";
+import { findSeats, type FoundSeat, type SeatSearch } from "../db/seats.js";
 import type { Workspace } from "../db/workspace.js";
 import { checkClaimLimit, type Claimant } from "../engine/claims.js";
 import { isJsonObject } from "../engine/json.js";
 import type { AssistancePolicy, Rubric } from "../engine/language/document.js";
-import type { Assignment } from "../engine/process.js";
+import type { Assignment, Protocol } from "../engine/process.js";
 import { refuse } from "../engine/refusal.js";
-import { holdMinutesOf, humanNode, type Seat } from "../engine/seats.js";
+import { holdMinutesOf, humanNode, openCountOf, type Seat } from "../engine/seats.js";
 import { canSee, viewOwn } from "../engine/visibility.js";
 import type { App, SignedInContext } from "./context.js";
 import { findScope } from "./find.js";
@@ -31,8 +31,10 @@ export interface SeatView extends Seat {
 
 export type NoSeats = "held_by_others" | "none";
 
-export async function showSeat(app: App, seat: Seat): Promise<SeatView> {
-  const protocol = await protocolById(app, seat.protocolId);
+export const showSeat = async (app: App, seat: Seat): Promise<SeatView> =>
+  viewSeat(seat, await protocolById(app, seat.protocolId));
+
+export function viewSeat(seat: Seat, protocol: Protocol): SeatView {
   const { rubric, reviewers } = humanNode(protocol, seat.nodeId);
   return {
     ...seat,
@@ -67,11 +69,16 @@ async function searchOf(
   context: SignedInContext,
   filter: z.output<typeof seatFilter>,
 ): Promise<SeatSearch> {
-  return { pools: context.caller.pools, open: true, ...(await findScope(context, filter)) };
+  const { pools, position } = context.caller;
+  // A bookmark is only as good as the events that have been read.
+  await context.feed.reach(position);
+  return { pools, open: true, most: 1, ...(await findScope(context, filter)) };
 }
 
 async function whyNoSeats({ store }: App, search: SeatSearch): Promise<NoSeats> {
-  const [held] = await findSeats(store.query, [{ ...search, open: false, after: undefined }], 1);
+  const [held] = await findSeats(store.query, [
+    { ...search, open: false, after: undefined, most: 1 },
+  ]);
   return held?.length ? "held_by_others" : "none";
 }
 
@@ -80,9 +87,10 @@ export const listOpenSeats = useCase(
   seatFilter.extend(pageInput.shape),
   async (context, input) => {
     const after = input.after == null ? undefined : fromCursor(input.after, seatKey);
-    const search = { ...(await searchOf(context, input)), after };
+    const search = { ...(await searchOf(context, input)), after, most: input.first + 1 };
     await stepDueProcesses(context);
-    const [seats = []] = await findSeats(context.store.query, [search], input.first + 1);
+    const { bookmarks, query } = context.store;
+    const [seats = []] = await bookmarks.find([search], (marked) => findSeats(query, marked));
     const edges = seats.map(async (seat) => ({
       cursor: toCursor({ dueAt: seat.dueAt, priority: seat.priority, id: seat.id }),
       node: await showSeat(context, seat),
@@ -134,11 +142,10 @@ export const claimNextSeat = useCase(
         const search = await searchOf(context, input);
         // Seats are found before they are locked, so another instance may take them all first.
         // That is never a reason to say "no seat": look again, and further.
-        for (let spareSeats = 0; ; spareSeats = Math.min(2 * spareSeats + 8, 256)) {
+        for (; ; search.most = Math.min(8 * search.most, 256)) {
           const { taken, tried } = await context.store.submit({
             reviewerIds: [context.caller.id],
             search,
-            spareSeats,
             run(workspace, seats) {
               const taken = claimFirst(context, workspace, seats);
               if (taken) workspace.idempotencyKeys.push(...keyFor(taken.id));
@@ -158,12 +165,14 @@ export const claimNextSeat = useCase(
 function claimFirst(
   context: SignedInContext,
   workspace: Workspace,
-  seats: Seat[],
+  seats: FoundSeat[],
 ): Assignment | undefined {
   const claimant = claimantOf(context, workspace);
   checkClaimLimit(claimant);
   const held = new Set(workspace.reviewer(claimant.id).liveClaimIds);
   for (const { processId, nodeId } of seats) {
+    const process = workspace.process(processId);
+    if (!process || openCountOf(process, humanNode(process.protocol, nodeId)) === 0) continue;
     const { assignment } = workspace.step(processId, { type: "claim", nodeId, claimant });
     // A claim that they held already was made by a request of theirs that raced this one.
     if (assignment && !held.has(assignment.id)) return assignment;

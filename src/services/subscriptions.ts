@@ -8,7 +8,7 @@ import { findScope } from "./find.js";
 import { cursorAt, follow } from "./follow.js";
 import { reference } from "./inputs.js";
 import { getProcess, noSuchProcess } from "./processes.js";
-import { type SeatView, showSeat } from "./seats.js";
+import { type SeatView, showSeat, viewSeat } from "./seats.js";
 import { requireScope, useCase } from "./use-case.js";
 import { showProcess } from "./views.js";
 
@@ -35,23 +35,25 @@ export interface ProcessNotice {
 
 const resumable = z.object({ after: reference.nullish() });
 
-async function noticeOf(
+function noticeOf(
   app: App,
   position: number,
   event: SeatEvent,
   admitted: boolean,
-): Promise<SeatNotice> {
-  const seat = await showSeat(app, event.seat);
-  return {
+): SeatNotice | Promise<SeatNotice> {
+  const claimable = admitted && event.seat.openCount > 0;
+  const about = (seat: SeatView) => ({
     cursor: cursorAt(position),
     kind: event.change,
     seat,
-    claimable: admitted && seat.openCount > 0,
-  };
+    claimable,
+  });
+  const protocol = app.store.protocols.peek(event.seat.protocolId);
+  return protocol ? about(viewSeat(event.seat, protocol)) : showSeat(app, event.seat).then(about);
 }
 
 /** The whole pool gets the same object, so that it is resolved once for all of them. */
-const poolNotices = new WeakMap<SeatEvent, Promise<SeatNotice>>();
+const poolNotices = new WeakMap<SeatEvent, SeatNotice>();
 
 export const followSeats = useCase(
   "read",
@@ -69,8 +71,10 @@ export const followSeats = useCase(
         return noticeOf(context, position, event, false);
       }
       if (!admits(event.admission, caller)) return undefined;
-      if (!poolNotices.has(event)) poolNotices.set(event, noticeOf(context, position, event, true));
-      return poolNotices.get(event);
+      const notice = poolNotices.get(event) ?? noticeOf(context, position, event, true);
+      // A promise may fail, and must not then be what every later subscriber gets.
+      if (!(notice instanceof Promise)) poolNotices.set(event, notice);
+      return notice;
     });
   },
 );

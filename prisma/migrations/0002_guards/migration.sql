@@ -35,6 +35,10 @@ CREATE TRIGGER finished_is_final BEFORE UPDATE ON "ReviewProcess" FOR EACH ROW
   WHEN (OLD."status" = 'finished')
   EXECUTE FUNCTION refuse_change('A finished process cannot be changed');
 
+CREATE TRIGGER version_moves_by_one BEFORE UPDATE OF "version" ON "ReviewProcess" FOR EACH ROW
+  WHEN (NEW."version" <> OLD."version" + 1)
+  EXECUTE FUNCTION refuse_change('The process changed after it was read');
+
 -- An enum's values compare in the order in which they were declared.
 CREATE TRIGGER status_moves_forward BEFORE UPDATE OF "status" ON "ReviewProcess" FOR EACH ROW
   WHEN (NEW."status" < OLD."status")

@@ -37,13 +37,13 @@ function prepare(args: ExecutionArgs): Run | ExecutionResult {
   return run;
 }
 
-function execute(args: ExecutionArgs): ExecutionResult | Promise<ExecutionResult> {
+export function execute(args: ExecutionArgs): ExecutionResult | Promise<ExecutionResult> {
   const run = prepare(args);
   return typeof run === "function" ? run(args) : run;
 }
 
 /** A service hands the same object to subscribers who would see the same thing. It is resolved once. */
-const resolved = new WeakMap<object, Map<Run, Map<string, ReturnType<Run>>>>();
+const resolved = new WeakMap<object, { run: Run; switches: string; result: ReturnType<Run> }[]>();
 
 function resolveOnce(
   run: Run,
@@ -51,14 +51,16 @@ function resolveOnce(
   switches: string,
   notice: object,
 ): ReturnType<Run> {
-  const byOperation = resolved.get(notice) ?? new Map<Run, Map<string, ReturnType<Run>>>();
-  const results = byOperation.get(run) ?? new Map<string, ReturnType<Run>>();
-  const result = results.get(switches) ?? run({ ...args, rootValue: notice });
-  resolved.set(notice, byOperation.set(run, results.set(switches, result)));
+  const known = resolved
+    .get(notice)
+    ?.find((entry) => entry.run === run && entry.switches === switches);
+  if (known) return known.result;
+  const result = run({ ...args, rootValue: notice });
+  resolved.set(notice, [...(resolved.get(notice) ?? []).slice(-15), { run, switches, result }]);
   return result;
 }
 
-async function subscribe(
+export async function subscribe(
   args: ExecutionArgs,
 ): Promise<ExecutionResult | AsyncIterableIterator<ExecutionResult>> {
   const run = prepare(args);

@@ -1,89 +1,139 @@
-/** GraphQL over graphql-ws, through the same Yoga plugins as HTTP. */
+/** GraphQL over graphql-ws: parsed and validated by the same Yoga plugins as on HTTP, and run by the same code. */
 import type { Server } from "node:http";
-import { type ExecutionArgs, GraphQLError } from "graphql";
-import { CloseCode, type Context as SocketContext, type SubscribePayload } from "graphql-ws";
-import { useServer } from "graphql-ws/use/ws";
+import { type ExecutionArgs, type ExecutionResult, GraphQLError } from "graphql";
+import {
+  CloseCode,
+  type Context as SocketContext,
+  handleProtocols,
+  makeServer,
+  type SubscribePayload,
+} from "graphql-ws";
 import { type WebSocket, WebSocketServer } from "ws";
 import type { App, Caller } from "../../services/context.js";
 import { RequestError } from "../../services/errors.js";
 import { signIn, signInAgain, watchCaller } from "../../services/sign-in.js";
 import { MAX_BODY_BYTES, MAX_OPERATIONS_A_SOCKET } from "../limits.js";
+import { execute, subscribe } from "./execution.js";
+import { push } from "./push.js";
 import { maskError, type Yoga } from "./yoga.js";
 
-type Socket = SocketContext<Record<string, unknown> | undefined>;
-type Enveloped = ReturnType<Yoga["getEnveloped"]>;
+type Connection = SocketContext<Record<string, unknown> | undefined, WebSocket>;
 
+const GOING_AWAY = 1001;
 const TRY_AGAIN_LATER = 1013;
+const PING_MS = 15_000;
 
-function authorizationOf({ connectionParams }: Socket): string | undefined {
+function authorizationOf({ connectionParams }: Connection): string | undefined {
   const sent = connectionParams?.authorization ?? connectionParams?.Authorization;
   return typeof sent === "string" ? sent : undefined;
 }
 
 /** Returns a function that closes every socket, telling its client to reconnect. */
 export function serveWebSockets(server: Server, app: App, yoga: Yoga): () => Promise<void> {
+  const protocol = createProtocol(app, yoga);
   const sockets = new WebSocketServer({
     server,
     path: yoga.graphqlEndpoint,
     maxPayload: MAX_BODY_BYTES,
+    handleProtocols,
   });
-  const enveloped = (args: ExecutionArgs) => args.rootValue as Enveloped;
+  const stopPinging = dropSilent(sockets);
 
-  const { dispose } = useServer(
-    {
-      // Keeps the text of an internal error out of the reason for closing.
-      isProd: true,
-      async onConnect(context) {
-        const { socket } = context.extra;
-        try {
-          closeOnLossOfAccess(app, socket, (await signIn(app, authorizationOf(context))).caller);
-          return true;
-        } catch (error) {
-          close(app, socket, error);
-          return false;
-        }
+  // Not the library's `useServer`, which prints errors unmasked and keeps each request and two timers a socket.
+  sockets.on("connection", (socket) => {
+    const closed = protocol.opened(
+      {
+        protocol: socket.protocol,
+        send: (data) => new Promise((sent) => socket.send(data, () => sent())),
+        close: (code, reason) => socket.close(code, reason),
+        onMessage: (handle) =>
+          // A message comes as one Buffer, since `binaryType` is left alone.
+          socket.on(
+            "message",
+            (data: Buffer) =>
+              void handle(data.toString()).catch((error: unknown) => close(app, socket, error)),
+          ),
       },
-      onSubscribe: (context, _id, payload) =>
-        prepare(yoga, context, payload).catch((error: unknown) => [
-          withoutHttp(maskError(error, app.log)),
-        ]),
-      execute: (args) => enveloped(args).execute({ ...args, rootValue: undefined }),
-      subscribe: (args) => enveloped(args).subscribe({ ...args, rootValue: undefined }),
-      onNext: (_context, _id, _payload, _args, result) =>
-        result.errors && {
-          ...result,
-          errors: result.errors.map((error) => withoutHttp(error).toJSON()),
-        },
-    },
-    sockets,
-  );
+      socket,
+    );
+    // `ws` has already closed it, with the code that names the fault.
+    socket.on("error", ignore).on("close", (code, reason) => void closed(code, String(reason)));
+  });
+
   return async () => {
-    const closing = dispose();
+    stopPinging();
+    for (const socket of sockets.clients) socket.close(GOING_AWAY, "Going away");
     // A client that has stalled never answers the closing handshake.
     const impatient = setTimeout(
       () => sockets.clients.forEach((socket) => socket.terminate()),
       1000,
     );
-    await closing;
+    await new Promise((resolve) => sockets.close(resolve));
     clearTimeout(impatient);
   };
 }
 
+function ignore(): void {}
+
+/** Ends each socket that has not answered a ping by the time of the next. */
+function dropSilent(sockets: WebSocketServer): () => void {
+  const asked = new WeakSet<WebSocket>();
+  function answered(this: WebSocket): void {
+    asked.delete(this);
+  }
+  sockets.on("connection", (socket) => socket.on("pong", answered));
+  const timer = setInterval(() => {
+    for (const socket of sockets.clients) {
+      if (asked.has(socket)) socket.terminate();
+      else socket.ping();
+      asked.add(socket);
+    }
+  }, PING_MS);
+  return () => clearInterval(timer);
+}
+
+function createProtocol(app: App, yoga: Yoga) {
+  const mask = (error: unknown) => withoutHttp(maskError(error, app.log));
+  const masked = (result: ExecutionResult) =>
+    result.errors ? { ...result, errors: result.errors.map(mask) } : result;
+
+  return makeServer<Record<string, unknown> | undefined, WebSocket>({
+    async onConnect(connection) {
+      const socket = connection.extra;
+      try {
+        closeOnLossOfAccess(app, socket, (await signIn(app, authorizationOf(connection))).caller);
+        return true;
+      } catch (error) {
+        close(app, socket, error);
+        return false;
+      }
+    },
+    onSubscribe: (connection, _id, payload) =>
+      prepare(app, yoga, connection, payload).catch((error: unknown) => [mask(error)]),
+    execute,
+    subscribe,
+    onOperation: (connection, id, _payload, _args, result) =>
+      Symbol.asyncIterator in result
+        ? push(connection.extra, id, result as AsyncIterableIterator<ExecutionResult>, masked)
+        : masked(result as ExecutionResult),
+  });
+}
+
 async function prepare(
+  app: App,
   yoga: Yoga,
-  socket: Socket,
+  connection: Connection,
   params: SubscribePayload,
 ): Promise<ExecutionArgs | readonly GraphQLError[]> {
-  if (Object.keys(socket.subscriptions).length > MAX_OPERATIONS_A_SOCKET) {
+  if (Object.keys(connection.subscriptions).length > MAX_OPERATIONS_A_SOCKET) {
     throw new RequestError(
       "LIMIT_EXCEEDED",
       `A socket can run at most ${MAX_OPERATIONS_A_SOCKET} operations at once.`,
     );
   }
-  const enveloped = yoga.getEnveloped({ authorization: authorizationOf(socket), params });
-  const { schema } = enveloped;
-  const document = enveloped.parse(params.query);
-  const errors: GraphQLError[] = enveloped.validate(schema, document);
+  const { schema, parse, validate } = yoga.getEnveloped({ params });
+  const document = parse(params.query);
+  const errors: GraphQLError[] = validate(schema, document);
   if (errors.length > 0) return errors.map(withoutHttp);
   const { operationName, variables: variableValues } = params;
   return {
@@ -91,8 +141,7 @@ async function prepare(
     document,
     operationName,
     variableValues,
-    contextValue: await enveloped.contextFactory(),
-    rootValue: enveloped,
+    contextValue: await signIn(app, authorizationOf(connection)),
   };
 }
 
@@ -108,13 +157,14 @@ function closeOnLossOfAccess(app: App, socket: WebSocket, caller: Caller): void 
   const unwatch = watchCaller(app, caller, () => {
     signInAgain(app, caller).catch((error: unknown) => close(app, socket, error));
   });
-  socket.once("close", unwatch);
+  socket.on("close", unwatch);
 }
 
 function close(app: App, socket: WebSocket, error: unknown): void {
-  if (error instanceof RequestError && error.code === "UNAUTHENTICATED")
+  if (error instanceof RequestError && error.code === "UNAUTHENTICATED") {
     return socket.close(CloseCode.Forbidden, "Forbidden");
+  }
   // Not 4500, after which a client never retries.
-  app.log.error({ err: error }, "sign-in failed");
+  app.log.error({ err: error }, "socket failed");
   socket.close(TRY_AGAIN_LATER, "Try again later");
 }

@@ -31,9 +31,7 @@ test("the example sets a server up, changes nothing a second time, and follows e
     holidays: ["2030-12-25"],
   });
   const protocol = await app.operator.reviewProtocol({ protocol: "escalation" });
-  expect(JSON.stringify(protocol?.document)).toContain(
-    `"user_ids":["${(await senior.me({}))?.id}"]`,
-  );
+  expect(JSON.stringify(protocol?.document)).toContain(`"user_ids":["${(await senior.me())?.id}"]`);
   await cli(
     "review",
     "start",
@@ -163,6 +161,6 @@ test("a run that breaks off still prints the tokens that it made", async () => {
     setUp,
   ).ended;
   expect([code, json.error.code]).toEqual([1, "UNREACHABLE"]);
-  expect((await app.actor(json.tokens.early).me({}))?.handle).toBe("early");
+  expect((await app.actor(json.tokens.early).me())?.handle).toBe("early");
   expect((await cli.piping(setUp, "apply", "-")).stdout).toBe("Added early as reviewer of late\n");
 });

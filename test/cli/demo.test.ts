@@ -5,6 +5,7 @@ import { PROGRAM } from "../../src/cli/demo/program.js";
 import { seedDemo } from "../../src/cli/demo/seed.js";
 import { createClient } from "../../src/client/client.js";
 import { deploy, OPERATOR_TOKEN } from "../support/deployment.js";
+import { standIn } from "./online.js";
 import { launch, scratchFolder } from "./run.js";
 
 test("the demo has every state, ignores the environment and leaves nothing behind", async () => {
@@ -39,6 +40,14 @@ test("the demo has every state, ignores the environment and leaves nothing behin
 
   demo.child.kill("SIGINT");
   expect((await demo.ended).code).toBe(0);
+  expect(await readdir(folder)).toEqual([]);
+});
+
+test("a demo whose port is taken says so, and leaves nothing behind", async () => {
+  const folder = await scratchFolder();
+  const { port } = new URL(await standIn(() => {}));
+  const { code, stderr } = await launch({ TMPDIR: folder }, ["demo", "--port", port]).ended;
+  expect([code, stderr]).toEqual([1, expect.stringContaining("--port")]);
   expect(await readdir(folder)).toEqual([]);
 });
 

@@ -14,7 +14,7 @@ const json = async (...args: string[]) => (await cli(...args, "--json")).json;
 
 test("users and their tokens", async () => {
   const { token } = await json("user", "create", "analyst", "--email", "analyst@example.com");
-  expect(await app.actor(token).me({})).toMatchObject({
+  expect(await app.actor(token).me()).toMatchObject({
     handle: "analyst",
     email: "analyst@example.com",
   });
@@ -26,14 +26,14 @@ test("users and their tokens", async () => {
   const secret = (
     await cli("token", "create", "analyst", "--scope", "read", "operate")
   ).stdout.trim();
-  expect((await app.actor(secret).me({}))?.scopes).toEqual(["READ", "OPERATE"]);
+  expect((await app.actor(secret).me())?.scopes).toEqual(["READ", "OPERATE"]);
   const { tokens } = await json("token", "list", "analyst", "--limit", "1");
   expect(tokens).toHaveLength(1);
   await cli("token", "revoke", tokens[0].id);
-  await expect(app.actor(secret).me({})).rejects.toMatchObject({ code: "UNAUTHENTICATED" });
+  await expect(app.actor(secret).me()).rejects.toMatchObject({ code: "UNAUTHENTICATED" });
 
   await cli("user", "disable", "analyst");
-  await expect(app.actor(token).me({})).rejects.toMatchObject({ code: "UNAUTHENTICATED" });
+  await expect(app.actor(token).me()).rejects.toMatchObject({ code: "UNAUTHENTICATED" });
   await cli("user", "enable", "analyst");
   expect((await cli("user", "list", "--search", "analyst")).stdout).toMatch(
     /analyst@example.com +active/,

@@ -27,7 +27,7 @@ test("access to the database gives a new operator token", async () => {
   await server.stop();
   const token = (await recover(env)).stdout.trim();
   server = await startServer(readSettings(env));
-  expect(await createClient({ url: server.url, token }).me({})).toMatchObject({
+  expect(await createClient({ url: server.url, token }).me()).toMatchObject({
     firstParty: true,
     scopes: expect.arrayContaining(["OPERATE"]),
   });

@@ -1,5 +1,5 @@
 /** A throwaway server with samples in it. */
-import { mkdtemp, rm } from "node:fs/promises";
+import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { startServer } from "../../server/server.js";
@@ -11,10 +11,13 @@ import { MovableClock } from "./clock.js";
 import { HISTORY_MS, seedDemo, signInLinks } from "./seed.js";
 
 export async function demo(options: OutputOptions & { port: string }): Promise<void> {
-  const signalled = new Promise((resolve) => {
-    for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, resolve);
+  const signalled = new Promise<undefined>((resolve) => {
+    for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"])
+      process.on(signal, () => resolve(undefined));
   });
-  const dataDir = await mkdtemp(join(tmpdir(), "empanel-demo-"));
+  const dataDir = mkdtempSync(join(tmpdir(), "empanel-demo-"));
+  // Unlike `finally`, this also runs after a crash or a closed pipe.
+  process.once("exit", () => rmSync(dataDir, { recursive: true, force: true }));
   try {
     note("Starting a server and filling it with samples...");
     await serveSamples(dataDir, options, signalled);
@@ -22,15 +25,13 @@ export async function demo(options: OutputOptions & { port: string }): Promise<v
     throw error instanceof StartError
       ? new Failure(error.message.replaceAll("PORT", "--port"))
       : error;
-  } finally {
-    await rm(dataDir, { recursive: true, force: true });
   }
 }
 
 async function serveSamples(
   dataDir: string,
   options: OutputOptions & { port: string },
-  until: Promise<unknown>,
+  until: Promise<undefined>,
 ): Promise<void> {
   // Nothing comes from the environment, so no real database or model key can be reached.
   const settings = readSettings({
@@ -43,7 +44,8 @@ async function serveSamples(
   const server = await startServer(settings, { clock });
   try {
     const { url, newOperatorToken = "" } = server;
-    const tokens = await seedDemo(url, newOperatorToken, clock);
+    const tokens = await Promise.race([seedDemo(url, newOperatorToken, clock), until]);
+    if (!tokens) return;
     clock.set(Date.now());
     const links = signInLinks(url, tokens);
     const rows = table(Object.entries(links), {

@@ -19,7 +19,7 @@ export async function seedDemo(
   clock?: SeedClock,
 ): Promise<Tokens> {
   const operator = createClient({ url, token: operatorToken });
-  const { id } = await found(operator.me({}), "user", "operator");
+  const { id } = await found(operator.me(), "user", "operator");
   const tokens = { operator: operatorToken } as Tokens;
   const cast = { operator: { ...operator, id } } as Cast;
   for (const handle of CAST) {

@@ -83,7 +83,7 @@ const read = (client: Client, id: string) => found(client.reviewProcess({ id }),
 /** Gives the finished process, and sets the exit code by its outcome. */
 async function waitFor(client: Client, processId: string): Promise<ProcessFragment> {
   // Read before the process, so that its end cannot fall between the two.
-  const after = await client.eventCursor({});
+  const after = await client.eventCursor();
   let review: ProcessFragment = await read(client, processId);
   if (review.status !== "FINISHED") {
     for await (const event of client.processEvents(

@@ -31,7 +31,7 @@ export async function seats(options: Options): Promise<void> {
   if (!options.watch) return list();
 
   // Read before the list, so that no change falls between the two.
-  const after = await client.eventCursor({});
+  const after = await client.eventCursor();
   await list();
   for await (const event of client.seatEvents({ campaign, after }, { onState: noteOutages() })) {
     const { kind, seat } = event;

@@ -1,7 +1,7 @@
 /** The web console: the files that Vite builds from `web/`. */
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { fileURLToPath } from "node:url";
-import sirv, { type RequestHandler } from "sirv";
+import sirv from "sirv";
 import type { SignInOptions } from "../services/issuer.js";
 
 const FOLDER = fileURLToPath(new URL("../../dist/web", import.meta.url));
@@ -43,11 +43,13 @@ export function createConsole(signOn: SignInOptions | undefined) {
     response.setHeader("x-content-type-options", "nosniff");
   }
 
-  // sirv lists the folder when it is made, which an instance that serves only the API never needs.
-  let files: RequestHandler | undefined;
+  // `dev` looks each file up when it is asked for. Without it, a file that an upgrade has removed
+  // under a running server is an uncaught error.
+  const files = sirv(FOLDER, { dev: true, etag: true, brotli: true, gzip: true, setHeaders });
   return (request: IncomingMessage, response: ServerResponse, notFound: () => void): void => {
-    files ??= sirv(FOLDER, { etag: true, brotli: true, gzip: true, setHeaders });
     if (!request.url?.startsWith(ASSETS)) request.url = "/index.html";
+    // sirv throws on a range that runs backwards, and no file here is large enough to need one.
+    delete request.headers.range;
     files(request, response, notFound);
   };
 }

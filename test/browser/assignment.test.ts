@@ -156,6 +156,32 @@ test("the form follows references, conditions and lists, and falls back on JSON"
   });
 });
 
+test.each([
+  ["refers to itself", { reply: { $ref: "#" } }, {}],
+  [
+    "refers to an anchor",
+    { note: { $ref: "#words" } },
+    { $defs: { words: { $anchor: "words", type: "string" } } },
+  ],
+])("a schema that %s can still be answered as JSON", async (_, properties, rest) => {
+  const {
+    start,
+    reviewers: [reviewer],
+  } = await newCampaign(app, {
+    document: panel(1, schemaOf(properties, { ...rest, required: ["verdict"] })),
+  });
+  const { id } = await claim(reviewer, (await start()).id);
+  const page = await open(reviewer, `/reviews/${id}`);
+  await page.getByRole("button", { name: "Edit as JSON" }).click();
+  await page.getByLabel("Response").fill('{"verdict": "accept"}');
+  await page.getByLabel("Rationale").fill("It holds.");
+  await page.keyboard.press("Control+Enter");
+  await page.getByText("Review submitted.").waitFor();
+  expect((await reviewer.reviewAssignment({ id }))?.judgment?.response).toEqual({
+    verdict: "accept",
+  });
+});
+
 test("a draft outlives a reload, an expiry and a fresh claim", async () => {
   const { page, reviewer } = await seated();
   await page.getByRole("radio", { name: "Reject" }).check();
@@ -217,8 +243,8 @@ test("an annotator sees the outputs' differences, and scores them on the number 
   const { annotator, submit, read } = await newProgram(app);
   const { id } = await submit(
     draft({
-      rejected_output: "Clear the browser cache and reload the page.",
-      preferred_output: "Purge the edge cache and reload the page.",
+      rejected_output: "Clear the local browser cache and reload the page.",
+      preferred_output: "Purge the shared edge cache and reload the page.",
       labels: { area: "deploys" },
       preferred_verified: false,
     }),
@@ -228,9 +254,9 @@ test("an annotator sees the outputs' differences, and scores them on the number 
   await page.getByText("deploys").waitFor();
   expect(await page.locator("mark").allTextContents()).toEqual([
     "Clear",
-    "browser",
+    "local browser",
     "Purge",
-    "edge",
+    "shared edge",
   ]);
 
   await page.keyboard.type("14");

@@ -149,6 +149,33 @@ test("markup in an RLHF record stays text for its annotator", async () => {
   ]);
 });
 
+test("Markdown is formatted, unless it is built to be slow", async () => {
+  const stars = "*".repeat(10_000);
+  const knots = [
+    `${stars}a${stars}`,
+    `${">".repeat(20_000)}a`,
+    `${"|a".repeat(2500)}\n${"|-".repeat(2500)}${"\nx".repeat(5000)}`,
+  ];
+  const { start, reviewers } = await newCampaign(app);
+  const { id } = await start({
+    summary:
+      "# Plan\n\n3. **one** `<b>`\n4. [two](mailto:lead@example.com) &amp; more\n\n| a |\n| - |\n| b |",
+    artifacts: knots.map((text, index) => ({
+      filename: `${index}.md`,
+      mediaType: "text/markdown",
+      text,
+    })),
+  });
+  const page = await open(reviewers[0], `/reviews/${(await claim(reviewers[0], id)).id}`);
+
+  expect(await page.getByRole("region", { name: "Subject" }).locator(".markdown").innerHTML()).toBe(
+    `<h3>Plan</h3><ol start="3"><li><strong>one</strong> <code>&lt;b&gt;</code></li>` +
+      `<li><a href="mailto:lead@example.com" target="_blank" rel="noreferrer">two</a> &amp; more</li></ol>` +
+      `<table><thead><tr><th>a</th></tr></thead><tbody><tr><td>b</td></tr></tbody></table>`,
+  );
+  await expect.poll(() => page.locator("[data-cite] > .text").count()).toBe(knots.length);
+});
+
 test("an uploaded page or SVG is shown as text and downloads as bytes, and a bitmap is drawn", async () => {
   const svg = `<svg xmlns="http://www.w3.org/2000/svg" onload="alert(1)"><script>alert(2)</script></svg>`;
   const pixel =

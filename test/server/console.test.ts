@@ -64,3 +64,7 @@ test("the API gives a frontend the time, and a diagram of a published or a check
   });
   expect([data.valid.diagram, data.invalid.diagram]).toEqual([diagram, null]);
 });
+
+test("a range is ignored, even one that makes no sense", async () => {
+  expect((await get("/", { range: "bytes=5-2" })).status).toBe(200);
+});

@@ -6,6 +6,7 @@ import Container from "@rjsf/core/lib/components/fields/SchemaField.js";
 import * as rjsf from "@rjsf/utils";
 import { createContext, type ReactNode, use, useState } from "react";
 import { errorsAt, type Refusal } from "../api/hooks";
+import { Boundary } from "./boundary";
 import { Button } from "./button";
 import { Checkbox, Choice, Group, Select, TextArea, TextField } from "./fields";
 import { inWords } from "./words";
@@ -41,22 +42,28 @@ const validator: rjsf.ValidatorType = {
 
 export function SchemaForm({ schema, value, onChange, errors, pointer }: Props) {
   return (
-    <Outcome value={{ errors, pointer }}>
-      <Form
-        tagName="div"
-        schema={schema as rjsf.RJSFSchema}
-        formData={value}
-        onChange={({ formData }) => onChange(formData)}
-        validator={validator}
-        fields={FIELDS}
-        templates={TEMPLATES}
-        experimental_defaultFormStateBehavior={NO_GUESSES}
-      />
-    </Outcome>
+    <Boundary
+      fallback={() => (
+        <JsonBox label="Response" errors={errorsAt(errors, pointer)} {...{ value, onChange }} />
+      )}
+    >
+      <Outcome value={{ errors, pointer }}>
+        <Form
+          tagName="div"
+          schema={schema as rjsf.RJSFSchema}
+          formData={value}
+          onChange={({ formData }) => onChange(formData)}
+          validator={validator}
+          fields={FIELDS}
+          templates={TEMPLATES}
+          experimental_defaultFormStateBehavior={NO_GUESSES}
+        />
+      </Outcome>
+    </Boundary>
   );
 }
 
-// A reviewer's answer is never filled in for them, even where only one would be accepted.
+// Only a schema's own `default` fills in an answer, even where just one would be accepted.
 const NO_GUESSES = { constAsDefaults: "never", requiredBooleanDefault: "skip" } as const;
 
 const pointerTo = (base: string, path: rjsf.FieldPathList) =>

@@ -4,12 +4,12 @@ import { Link, Redirect, Route, Switch, useLocation } from "wouter";
 import { SESSION } from "../api/cache";
 import { useLive, useQuery } from "../api/hooks";
 import { connected } from "../api/transport";
+import { Boundary } from "../components/boundary";
 import { Page } from "../components/page";
-import { Empty, Loaded, Loading } from "../components/states";
+import { Empty, ErrorState, Loaded, Loading } from "../components/states";
 import { Toasts } from "../components/toast";
 import { AnyProcessDocument, HoldLapsedDocument } from "../generated/graphql";
 import { ROUTES } from "../routes";
-import { Boundary } from "./boundary";
 import { Header } from "./header";
 import { readSession } from "./read-session";
 import { SignIn } from "./sign-in";
@@ -48,7 +48,10 @@ function Shell() {
         {!online && <p>The connection is lost. This page will catch up when it is back.</p>}
       </div>
       <main id="main">
-        <Boundary key={path}>
+        <Boundary
+          key={path}
+          fallback={(error) => <ErrorState error={error} retry={() => location.reload()} />}
+        >
           <Suspense fallback={<Loading />}>
             <Switch>
               <Route path="/" component={Home} />

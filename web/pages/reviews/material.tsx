@@ -1,6 +1,6 @@
 /** A file is only ever shown as text or as a bitmap. HTML and SVG are text. */
 import { useQuery } from "@tanstack/react-query";
-import { memo, useMemo, useState } from "react";
+import { memo, useState } from "react";
 import { download } from "../../api/files";
 import { client } from "../../api/transport";
 import { Button } from "../../components/button";
@@ -13,6 +13,7 @@ import type { ReadingFragment } from "../../generated/graphql";
 const BITMAPS = ["image/png", "image/jpeg", "image/gif", "image/webp"];
 const UNASKED_BYTES = 1024 ** 2;
 const CHARACTERS_AT_ONCE = 200_000;
+const LINES_AT_ONCE = 3000;
 
 type Props = { material: ReadingFragment };
 
@@ -82,31 +83,33 @@ export function Material({ material, openAtFirst }: Props & { openAtFirst: boole
 }
 
 function Text({ material, rendered }: Props & { rendered: boolean }) {
-  const [shown, setShown] = useState(CHARACTERS_AT_ONCE);
+  const [pieces, setPieces] = useState(1);
   return (
     <Loaded query={useText(material)}>
-      {(text) => (
-        <>
-          <div data-cite={material.resourceUri}>
-            {rendered ? (
-              <Markdown>{text.slice(0, shown)}</Markdown>
-            ) : (
-              <Source text={text.slice(0, shown)} />
+      {(text) => {
+        const shown = text
+          .slice(0, pieces * CHARACTERS_AT_ONCE)
+          .split("\n", pieces * LINES_AT_ONCE)
+          .join("\n");
+        return (
+          <>
+            <div data-cite={material.resourceUri}>
+              {rendered ? <Markdown>{shown}</Markdown> : <Source text={shown} />}
+            </div>
+            {shown.length < text.length && (
+              <Button className="more" onClick={() => setPieces(pieces * 2)}>
+                Show more ({Math.floor((100 * shown.length) / text.length)}% shown)
+              </Button>
             )}
-          </div>
-          {text.length > shown && (
-            <Button className="more" onClick={() => setShown(shown + CHARACTERS_AT_ONCE)}>
-              Show more ({Math.floor((100 * shown) / text.length)}% shown)
-            </Button>
-          )}
-        </>
-      )}
+          </>
+        );
+      }}
     </Loaded>
   );
 }
 
 const Source = memo(({ text }: { text: string }) => {
-  const lines = useMemo(() => text.split(/(?<=\n)/), [text]);
+  const lines = text.split(/(?<=\n)/);
   return (
     <pre className="source">
       {lines.map((line, index) => (

@@ -1,5 +1,5 @@
 /** An RLHF record as its annotator reads it. */
-import { diffWordsWithSpace } from "diff";
+import { type Change, diffWordsWithSpace } from "diff";
 import { type ReactNode, useMemo } from "react";
 import { Section } from "../../components/page";
 import { Loaded } from "../../components/states";
@@ -71,14 +71,6 @@ function PairView({ pair, uri }: { pair: Pair; uri: string }) {
     Object.entries(values)
       .filter(([, value]) => !isBlank(value))
       .map(([name, value]) => part(name, <Values of={value} />));
-  const marked = (own: "added" | "removed") =>
-    changes?.map((change, index) =>
-      change[own] ? (
-        <mark key={index}>{change.value}</mark>
-      ) : (
-        !change.added && !change.removed && change.value
-      ),
-    );
 
   return (
     <>
@@ -96,8 +88,8 @@ function PairView({ pair, uri }: { pair: Pair; uri: string }) {
         }
       >
         <div className="columns outputs">
-          {part("rejected_output", marked("removed") ?? rejected_output)}
-          {part("preferred_output", marked("added") ?? preferred_output)}
+          {part("rejected_output", changes ? marked(changes, "removed") : rejected_output)}
+          {part("preferred_output", changes ? marked(changes, "added") : preferred_output)}
         </div>
       </Section>
       <Section
@@ -108,6 +100,19 @@ function PairView({ pair, uri }: { pair: Pair; uri: string }) {
       </Section>
     </>
   );
+}
+
+/** One side's text. Changes with only spaces between them read as one. */
+function marked(changes: Change[], own: "added" | "removed"): ReactNode[] {
+  const side = changes.filter((change) => change[own] || !(change.added || change.removed));
+  const runs: { text: string; differs: boolean }[] = [];
+  for (const [index, { value, [own]: changed }] of side.entries()) {
+    const last = runs.at(-1);
+    const differs = changed || (!!last?.differs && !value.trim() && !!side[index + 1]?.[own]);
+    if (last?.differs === differs) last.text += value;
+    else runs.push({ text: value, differs });
+  }
+  return runs.map(({ text, differs }, index) => (differs ? <mark key={index}>{text}</mark> : text));
 }
 
 const isBlank = (value: unknown): boolean =>

@@ -3,7 +3,7 @@ import { shapeProblems } from "../engine/language/shape-problems.js";
 import { type Mapping, mappingShape } from "../rlhf/files/mapping.js";
 import { Failure } from "./errors.js";
 import { readText } from "./offline/input.js";
-import { cite, parseJson } from "./offline/json-source.js";
+import { cite, parseJson } from "../engine/json-source.js";
 
 const ZENDESK = fileURLToPath(new URL("../../schemas/mappings/zendesk.json", import.meta.url));
 

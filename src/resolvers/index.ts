@@ -16,6 +16,7 @@ import "./rlhf-records.js";
 import "./runs.js";
 import "./seats.js";
 import "./sign-in.js";
+import "./stalls.js";
 import "./subjects.js";
 import "./webhooks.js";
 

@@ -3,6 +3,7 @@ import type { ProtocolDocument } from "../engine/language/document.js";
 import { builder } from "./builder.js";
 import { connectionOf, payloadOf, payloadType } from "./common.js";
 import { DiagramType } from "./diagrams.js";
+import { SubjectKind } from "./subjects.js";
 
 export const ProtocolType = builder.prismaObject("ReviewProtocol", {
   description: "The instructions for a review. Its document never changes.",
@@ -14,6 +15,11 @@ export const ProtocolType = builder.prismaObject("ReviewProtocol", {
       description: "`sha256:` and the digest of the document's RFC 8785 form.",
     }),
     document: t.expose("document", { type: "JSON" }),
+    subjectKind: t.field({
+      type: SubjectKind,
+      description: "What it can review.",
+      resolve: ({ document }) => (document as unknown as ProtocolDocument).subject_kind,
+    }),
     diagram: t.field({
       type: DiagramType,
       resolve: ({ document }) => diagramOf(document as unknown as ProtocolDocument),

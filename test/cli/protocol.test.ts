@@ -2,7 +2,7 @@ import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, describe, expect, test } from "vitest";
-import { parseJson } from "../../src/cli/offline/json-source.js";
+import { parseJson } from "../../src/engine/json-source.js";
 import { contentHash } from "../../src/engine/hash.js";
 import { edit, escalate, single } from "../engine/language/documents.js";
 import { empanel } from "./offline.js";

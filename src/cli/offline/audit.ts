@@ -6,7 +6,7 @@ import { type ProcessRecord, recordShape } from "../../engine/record-shape.js";
 import { EXIT, Failure } from "../errors.js";
 import { type OutputOptions, printResult } from "../output.js";
 import { nameOf, readText } from "./input.js";
-import { cite, type JsonSource, parseJson } from "./json-source.js";
+import { cite, type JsonSource, parseJson } from "../../engine/json-source.js";
 
 export async function auditFile(file: string, options: OutputOptions): Promise<void> {
   const source = parseJson(await readText(file));

@@ -7,7 +7,7 @@ import { allOf } from "../../engine/language/wording.js";
 import { EXIT } from "../errors.js";
 import { type OutputOptions, printResult } from "../output.js";
 import { nameOf, readText, UnreadableFile } from "./input.js";
-import { cite, type JsonSource, parseJson, type Position } from "./json-source.js";
+import { cite, type JsonSource, parseJson, type Position } from "../../engine/json-source.js";
 import { supportedModels } from "./models.js";
 
 /** A fault of the text has no rule, and one of the whole file has no position either. */

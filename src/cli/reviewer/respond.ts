@@ -4,7 +4,7 @@ import { accepted } from "../answers.js";
 import { connect } from "../connection.js";
 import { Failure, UsageError } from "../errors.js";
 import { nameOf, readText } from "../offline/input.js";
-import { cite, parseJson } from "../offline/json-source.js";
+import { cite, parseJson } from "../../engine/json-source.js";
 import { type OutputOptions, printResult } from "../output.js";
 
 interface Options extends OutputOptions {

@@ -1,7 +1,7 @@
 /** JSON text that remembers where each of its values stands. */
 import { type Node, parseTree, printParseErrorCode, visit } from "jsonc-parser";
-import { findUnstorable, MAX_JSON_DEPTH, pointer, type Problem } from "../../engine/json.js";
-import { show } from "../../engine/language/wording.js";
+import { findUnstorable, MAX_JSON_DEPTH, pointer, type Problem } from "./json.js";
+import { show } from "./language/wording.js";
 
 /** Both count from 1. */
 export interface Position {

@@ -10,4 +10,19 @@ export const ROUTES: Record<string, ComponentType> = {
   // RLHF programs
 
   // Operators
+  "/processes": lazy(() => import("./pages/operators/processes/list")),
+  "/start": lazy(() => import("./pages/operators/start/start")),
+  "/protocols": lazy(() => import("./pages/operators/protocols/list")),
+  "/protocols/new": lazy(() => import("./pages/operators/protocols/template")),
+  "/protocols/drafts/:id": lazy(() => import("./pages/operators/protocols/editor")),
+  "/protocols/:id": lazy(() => import("./pages/operators/protocols/version")),
+  "/people": lazy(() => import("./pages/operators/people/users")),
+  "/people/users/:id": lazy(() => import("./pages/operators/people/user")),
+  "/people/tokens": lazy(() => import("./pages/operators/people/tokens")),
+  "/people/campaigns": lazy(() => import("./pages/operators/people/campaigns")),
+  "/people/campaigns/:slug": lazy(() => import("./pages/operators/people/campaign")),
+  "/people/organizations": lazy(() => import("./pages/operators/people/organizations")),
+  "/people/organizations/:slug": lazy(() => import("./pages/operators/people/organization")),
+  "/people/programs": lazy(() => import("./pages/operators/people/programs")),
+  "/people/programs/:slug": lazy(() => import("./pages/operators/people/program")),
 };

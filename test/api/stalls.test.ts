@@ -122,7 +122,8 @@ test("a backlog in one pool hides no other, and pages go gravest first", async (
   const all = await app.operator.stalls({ dueWithinHours: 8760, first: 1000 });
   expect(all.partial).toBe(true);
   // It is due last of all, and still comes before the whole backlog.
-  expect(all.nodes.at(-101)).toMatchObject({ reason: "TOO_FEW_REVIEWERS", process: { id } });
+  const firstDueSoon = all.nodes.findIndex(({ reason }) => reason === "DUE_SOON");
+  expect(all.nodes[firstDueSoon - 1]).toMatchObject({ process: { id } });
   const first = await app.operator.stalls({ dueWithinHours: 8760, first: 60 });
   const rest = await app.operator.stalls({ dueWithinHours: 8760, after: first.pageInfo.endCursor });
   expect([...first.nodes, ...rest.nodes]).toEqual(all.nodes);

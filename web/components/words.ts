@@ -3,6 +3,7 @@ export const inWords = (name: string): string =>
   name
     .replaceAll("_", " ")
     .toLowerCase()
+    .replace(/\brlhf\b/, "RLHF")
     .replace(/^./, (initial) => initial.toUpperCase());
 
 export const counted = (count: number, noun: string): string =>

@@ -4,7 +4,7 @@ import { findUnstorable, type Problem } from "../../engine/json.js";
 import { shapeProblems } from "../../engine/language/shape-problems.js";
 import { Failure } from "../errors.js";
 import { nameOf, readText } from "../offline/input.js";
-import { cite } from "../offline/json-source.js";
+import { cite } from "../../engine/json-source.js";
 import { type SetUp, setUpShape } from "./shape.js";
 
 export interface SetUpFile {

@@ -4,7 +4,7 @@ import { connect } from "../connection.js";
 import { Failure } from "../errors.js";
 import { type ListOptions, printList } from "../lists.js";
 import { nameOf, readText } from "../offline/input.js";
-import { cite, parseJson } from "../offline/json-source.js";
+import { cite, parseJson } from "../../engine/json-source.js";
 import { note, type OutputOptions, printResult } from "../output.js";
 
 /** A document's value, and a way to cite the server's faults in it. */

@@ -1,0 +1,84 @@
+import { type ComponentProps, useState } from "react";
+import { Link, useLocation } from "wouter";
+import { errorsAt, type Refusal } from "../../../api/hooks";
+import { Badge } from "../../../components/badge";
+import { TextField } from "../../../components/fields";
+import { Page } from "../../../components/page";
+import { Empty } from "../../../components/states";
+import type { PersonFragment } from "../../../generated/graphql";
+import "../operators.css";
+import { useParameter, useSettled } from "../state";
+
+const TABS = {
+  Users: "users",
+  Campaigns: "campaigns",
+  Organizations: "organizations",
+  Programs: "programs",
+  Tokens: "tokens",
+};
+
+/** A page under /people. */
+export function People({ children, ...page }: ComponentProps<typeof Page>) {
+  const [path] = useLocation();
+  const current = path.split("/")[2] || "users";
+  return (
+    <Page {...page}>
+      <nav className="tabs" aria-label="People">
+        {Object.entries(TABS).map(([name, tab]) => (
+          <Link
+            key={tab}
+            href={tab === "users" ? "/people" : `/people/${tab}`}
+            aria-current={tab === current && "page"}
+          >
+            {name}
+          </Link>
+        ))}
+      </nav>
+      {children}
+    </Page>
+  );
+}
+
+export const Missing = ({ what }: { what: string }) => (
+  <People title="Not found">
+    <Empty title={`There is no such ${what}`} />
+  </People>
+);
+
+/** Gives what to search for, and the box that sets it. */
+export function useSearchBox(label: string) {
+  const [text, setText] = useParameter("search");
+  const box = (
+    <div className="filters">
+      <TextField label={label} type="search" maxLength={100} value={text} onChange={setText} />
+    </div>
+  );
+  return [useSettled(text.trim()), box] as const;
+}
+
+/** A short form's values. `field("slug")` gives a control its value, its setter and its refusals. */
+export function useFields<Values extends object>(initial: Values, errors: Refusal[]) {
+  const [values, setValues] = useState(initial);
+  const field = <Name extends keyof Values & string>(name: Name) => ({
+    value: values[name],
+    errors: errorsAt(errors, `/${name}`),
+    onChange: (value: Values[Name]) => setValues({ ...values, [name]: value }),
+  });
+  return { values, field, except: Object.keys(initial).map((name) => `/${name}`) };
+}
+
+export const SLUG_HINT = "Letters, digits, dots and dashes. It cannot be changed.";
+
+export const Standing = ({ user }: { user: PersonFragment }) =>
+  user.disabled ? (
+    <Badge tone="warn">Disabled</Badge>
+  ) : (
+    user.firstParty && <Badge>First operator</Badge>
+  );
+
+export const UserLink = ({ user }: { user: PersonFragment }) => (
+  <div className="row">
+    <Link href={`/people/users/${user.id}`}>{user.handle}</Link>
+    <Standing user={user} />
+  </div>
+);

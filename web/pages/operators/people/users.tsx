@@ -1,0 +1,47 @@
+import { usePages } from "../../../api/hooks";
+import { Empty, Loaded } from "../../../components/states";
+import { type Column, More, Table } from "../../../components/table";
+import { Time } from "../../../components/time";
+import * as api from "../../../generated/graphql";
+import { Opens } from "../ask";
+import { People, UserLink, useSearchBox } from "./frame";
+import { NewUser } from "./new-user";
+
+const COLUMNS: Column<api.PersonFragment>[] = [
+  { name: "User", cell: (user) => <UserLink user={user} /> },
+  { name: "Email", cell: ({ email }) => email && <span className="text">{email}</span> },
+  { name: "Added", cell: ({ createdAt }) => <Time at={createdAt} /> },
+];
+
+export default function Users() {
+  const [search, box] = useSearchBox("Find a user");
+  const pages = usePages(api.UserListDocument, { search }, ({ users }) => users, {
+    keepPrevious: true,
+  });
+  return (
+    <People
+      title="Users"
+      actions={
+        <Opens label="New user" variant="primary">
+          {(close) => <NewUser onClose={close} />}
+        </Opens>
+      }
+    >
+      <div className="card stack">
+        {box}
+        <Loaded query={pages}>
+          {({ nodes }) => (
+            <Table
+              label="Users"
+              rows={nodes}
+              keyOf={({ id }) => id}
+              columns={COLUMNS}
+              empty={<Empty title="Nobody matches" />}
+            />
+          )}
+        </Loaded>
+        <More pages={pages} />
+      </div>
+    </People>
+  );
+}

@@ -1,0 +1,22 @@
+import { CancelProcessDocument } from "../../../generated/graphql";
+import { Ask } from "../ask";
+
+export const End = ({
+  process: { id, subject },
+}: {
+  process: { id: string; subject: { title: string } };
+}) => (
+  <Ask
+    label="End review"
+    about={subject.title}
+    variant="quiet"
+    title="End this review?"
+    danger
+    send={CancelProcessDocument}
+    variables={{ id }}
+    done="The review was ended."
+  >
+    The review of <strong>{subject.title}</strong> finishes inconclusive, and its reviewers lose
+    their holds. This cannot be undone.
+  </Ask>
+);

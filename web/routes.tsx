@@ -8,6 +8,14 @@ export const ROUTES: Record<string, ComponentType> = {
   "/review-processes/:id": lazy(() => import("./pages/reviews/process")),
 
   // RLHF programs
+  "/programs": lazy(() => import("./pages/programs/list")),
+  "/programs/:slug": lazy(() => import("./pages/programs/overview/page")),
+  "/programs/:slug/records": lazy(() => import("./pages/programs/records/list")),
+  "/programs/:slug/records/:id": lazy(() => import("./pages/programs/records/record")),
+  "/programs/:slug/records/:id/revise": lazy(() => import("./pages/programs/drafts/revise")),
+  "/programs/:slug/gold": lazy(() => import("./pages/programs/records/gold")),
+  "/programs/:slug/submit": lazy(() => import("./pages/programs/drafts/submit")),
+  "/programs/:slug/rework": lazy(() => import("./pages/programs/drafts/rework")),
 
   // Operators
   "/processes": lazy(() => import("./pages/operators/processes/list")),

@@ -66,6 +66,15 @@ export function contentOf(redacted: Draft): RecordContent {
   };
 }
 
+/** The way back. A changed text needs its own ticks, and changed scores give their own preference. */
+export function draftToMend(
+  content: { preference?: Preference; redaction: { notes?: string } },
+  ticketId: string,
+) {
+  const { preference: _preference, redaction, ...written } = content;
+  return { source_ticket_id: ticketId, ...written, redaction: { notes: redaction.notes } };
+}
+
 /** The author ticked the whole checklist, and vouches that the preferred output worked. */
 export const isAttested = (draft: Draft): boolean =>
   draft.preferred_verified === true &&

@@ -1,6 +1,6 @@
 import type { RecordView } from "../rlhf/access.js";
 import type { Checklist, RecordContent } from "../rlhf/document.js";
-import type { Scores } from "../rlhf/submission.js";
+import { draftToMend, type Scores } from "../rlhf/submission.js";
 import { present } from "../services/loaders.js";
 import type { Change, RecordNotice } from "../services/rlhf/changes.js";
 import type { Received } from "../services/rlhf/intake.js";
@@ -173,8 +173,21 @@ export const RecordType = builder.objectRef<RecordView>("RlhfRecord").implement(
     createdAt: t.expose("createdAt", { type: "DateTime" }),
     ticketClosedAt: t.expose("ticketClosedAt", { type: "DateTime", nullable }),
     deliveryDueAt: t.expose("deliveryDueAt", { type: "DateTime", nullable }),
+    firstDeliveredAt: t.expose("firstDeliveredAt", {
+      type: "DateTime",
+      nullable,
+      description: "Its first acceptance, which stops the delivery clock for good.",
+    }),
     deliveredAt: t.expose("deliveredAt", { type: "DateTime", nullable }),
     reworkDueAt: t.expose("reworkDueAt", { type: "DateTime", nullable }),
+    draft: t.field({
+      type: "JSON",
+      nullable,
+      description:
+        "For the author and managers: its text as a draft to mend for `reviseRlhfRecord`, with nothing ticked.",
+      resolve: ({ sealedTicketId, content }, _, { tokenKey }) =>
+        sealedTicketId && content && draftToMend(content, tokenKey.unseal(sealedTicketId)),
+    }),
     document: t.expose("document", {
       type: "JSON",
       nullable,

@@ -147,3 +147,23 @@ test("webhooks name a record as it enters and leaves, and carry none of it", asy
     data,
   ]);
 });
+
+test("a record comes back as a draft to mend, for those who may revise it", async () => {
+  const { author, reader, manager, join, accept, read } = await newProgram(app);
+  const sent = draft({ consent: { training_use: true, opt_out: false, form: "web" } });
+  const { id, deliveredAt } = await accept(sent);
+  const draftFor = async (viewer: typeof author) => (await viewer.rlhfRecordDraft({ id }))?.draft;
+
+  const { preferred_verified: _word, ...written } = sent;
+  expect(await draftFor(author)).toEqual({ ...written, redaction: {} });
+  expect(await draftFor(reader)).toBeNull();
+
+  const mended = { ...((await draftFor(manager)) as object), preferred_output: "Rebind it" };
+  await ok(author.reviseRlhfRecord({ recordId: id, draft: mended }));
+  expect(await read(id)).toMatchObject({
+    revision: 2,
+    deliveredAt: null,
+    firstDeliveredAt: deliveredAt,
+  });
+  expect(await draftFor(await join("MANAGER", "ANNOTATOR"))).toBeNull();
+});

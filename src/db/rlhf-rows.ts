@@ -63,7 +63,12 @@ const CHANGING = Object.keys(Prisma.RlhfRecordScalarFieldEnum).filter((column) =
 
 const SAVE = statement(
   "save_records",
-  `WITH records AS (${insertInto("RlhfRecord", "$1")} ON CONFLICT (id) ${overwrite(...CHANGING)})
+  `WITH records AS (${insertInto("RlhfRecord", "$1")} ON CONFLICT (id) ${overwrite(...CHANGING)}),
+   totals AS (
+     INSERT INTO "RlhfTotal" AS stored ("programId", key, count)
+     SELECT "programId", key, sum(count) FROM json_populate_recordset(null::"RlhfTally", $2::json) GROUP BY 1, 2
+     ON CONFLICT ("programId", key) DO UPDATE SET count = stored.count + EXCLUDED.count
+   )
    ${insertInto("RlhfTally", "$2")} ON CONFLICT ("programId", day, "authorId", key)
    DO UPDATE SET count = stored.count + EXCLUDED.count`,
 );

@@ -162,12 +162,23 @@ export const listRlhfRecords = useCase(
         ...(await blindedConditions(context, program.id, member, input)),
       ],
     };
-    const { rlhfRecord } = context.store.prisma;
+    const { rlhfRecord, rlhfTotal } = context.store.prisma;
     const page = await pageOfViews(
       input,
       (slice) => rlhfRecord.findMany({ ...slice, where: { ...slice.where, ...where } }),
       async (row) => viewRecord(fromRecordRow(row), member),
     );
-    return { ...page, count: () => rlhfRecord.count({ where }) };
+
+    async function count(): Promise<number> {
+      const { program: _program, first: _first, after: _after, status, ...filters } = input;
+      const seesAll =
+        hasRole(member, "manager") || (hasRole(member, "reader") && status === "accepted");
+      if (!seesAll || Object.values(filters).some((value) => value != null))
+        return rlhfRecord.count({ where });
+      const key = { in: status ? [status] : Object.values(RlhfStatus) };
+      const totals = await rlhfTotal.findMany({ where: { programId: program.id, key } });
+      return totals.reduce((sum, total) => sum + total.count, 0);
+    }
+    return { ...page, count };
   },
 );

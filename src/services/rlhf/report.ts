@@ -14,6 +14,8 @@ export interface Report extends Figures {
   byDay: () => Promise<(Figures & { key: string })[]>;
 }
 
+type Column = "programId" | "authorId" | "day";
+
 const day = z.iso.date("give a date as YYYY-MM-DD").nullish();
 
 export const getRlhfReport = useCase(
@@ -21,7 +23,7 @@ export const getRlhfReport = useCase(
   z.object({ program: reference, from: day, to: day }),
   async (context, input): Promise<Report> => {
     const { program, member } = await enter(context, input.program, ["reader", "manager"]);
-    const { rlhfTally, rlhfRecord } = context.store.prisma;
+    const { rlhfTally, rlhfTotal, rlhfRecord } = context.store.prisma;
     const where = {
       programId: program.id,
       day: { gte: input.from ?? undefined, lte: input.to ?? undefined },
@@ -29,7 +31,16 @@ export const getRlhfReport = useCase(
     const now = currentTime(context);
     const annotates = hasRole(member, "annotator");
 
-    async function figuresBy(column: "programId" | "authorId" | "day") {
+    async function talliesBy(column: Column) {
+      if (column === "programId" && input.from == null && input.to == null) {
+        const totals = await rlhfTotal.findMany({ where: { programId: program.id } });
+        return totals.map(({ programId, key, count }) => ({ part: programId, key, count }));
+      }
+      const sums = await rlhfTally.groupBy({ by: [column, "key"], where, _sum: { count: true } });
+      return sums.map((row) => ({ part: row[column], key: row.key, count: row._sum.count ?? 0 }));
+    }
+
+    async function figuresBy(column: Column) {
       const overdue = async (condition: object) => {
         const rows = await rlhfRecord.groupBy({
           by: [column],
@@ -39,13 +50,13 @@ export const getRlhfReport = useCase(
         return new Map(rows.map((row) => [row[column], row._count]));
       };
       const [tallies, deliveries, reworks] = await Promise.all([
-        rlhfTally.groupBy({ by: [column, "key"], where, _sum: { count: true } }),
+        talliesBy(column),
         overdue(overdueDeliveries(now)),
         overdue(overdueReworks(now)),
       ]);
-      return [...groupBy(tallies, (row) => row[column])]
+      return [...groupBy(tallies, ({ part }) => part)]
         .map(([key, rows]) => {
-          const counts = Object.fromEntries(rows.map((row) => [row.key, row._sum.count ?? 0]));
+          const counts = Object.fromEntries(rows.map((row) => [row.key, row.count]));
           return {
             key,
             ...figuresOf(

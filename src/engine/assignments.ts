@@ -12,11 +12,11 @@ export function materialUrisOf(subjectUris: string[], node: ReviewNode): string[
 }
 
 function contextOf(process: Process, node: ReviewNode): AssignmentContext {
-  const shown = new Set(node.visibility?.prior_nodes);
-  if (!isIndependent(node)) shown.add(node.id);
+  const peers = isIndependent(node) ? [] : completedOn(process, node.id);
   return {
     material_uris: materialUrisOf(process.materialUris, node),
-    prior_assignment_ids: [...shown].flatMap((id) => completedOn(process, id)).map(({ id }) => id),
+    prior_nodes: node.visibility?.prior_nodes ?? [],
+    peer_assignment_ids: peers.map(({ id }) => id),
     hidden: node.visibility?.hidden ?? [],
   };
 }

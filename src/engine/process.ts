@@ -119,7 +119,10 @@ export interface Assignment {
 /** What a reviewer was given, frozen at the claim. It refers to text and never copies it. */
 export interface AssignmentContext {
   material_uris: string[];
-  prior_assignment_ids: string[];
+  /** They had finished before the claim, so naming them freezes their judgments too. */
+  prior_nodes: string[];
+  /** On a node that is not independent, those completed before the claim. */
+  peer_assignment_ids: string[];
   hidden: Hidden[];
 }
 

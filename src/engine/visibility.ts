@@ -196,8 +196,10 @@ export function viewPriorWork(
   node: ReviewNode,
 ): PriorWork {
   const blinding = [{ processId: process.id, node }];
-  const priorReviews = process.assignments.flatMap(({ id, nodeId, judgment }) => {
-    if (!judgment || !assignment.context.prior_assignment_ids.includes(id)) return [];
+  const { prior_nodes: priorNodes, peer_assignment_ids: peerIds } = assignment.context;
+  const priorReviews = process.assignments.flatMap(({ id, nodeId, status, judgment }) => {
+    const isGiven = priorNodes.includes(nodeId) || peerIds.includes(id);
+    if (!isGiven || status !== "completed" || !judgment) return [];
     // `prior_scores` is about `prior_nodes`, not about peers on a node that is not independent.
     return { nodeId, judgment: nodeId === node.id ? judgment : viewJudgment(judgment, blinding) };
   });

@@ -63,7 +63,7 @@ test("reviewers who are not independent go in turn, and each reads those before"
     expect(run.pending()).toHaveLength(1);
     run.reply(answer);
   }
-  expect(run.pending()[0]!.context.prior_assignment_ids).toEqual(["ras_0", "ras_2"]);
+  expect(run.pending()[0]!.context.peer_assignment_ids).toEqual(["ras_0", "ras_2"]);
   expect(new Set(run.process.assignments.map((a) => a.independenceGroup)).size).toBe(1);
 });
 

@@ -484,6 +484,15 @@ CREATE TABLE "RlhfTally" (
 );
 
 -- CreateTable
+CREATE TABLE "RlhfTotal" (
+    "programId" TEXT NOT NULL,
+    "key" TEXT NOT NULL,
+    "count" INTEGER NOT NULL,
+
+    CONSTRAINT "RlhfTotal_pkey" PRIMARY KEY ("programId","key")
+);
+
+-- CreateTable
 CREATE TABLE "TokenKey" (
     "id" INTEGER NOT NULL,
     "fingerprint" TEXT NOT NULL,

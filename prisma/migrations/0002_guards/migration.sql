@@ -3,6 +3,9 @@
 
 INSERT INTO "EventCounter" ("id", "head") VALUES (1, 0);
 
+-- Trying to compress a file's bytes takes longer than all the rest of its upload.
+ALTER TABLE "Chunk" ALTER COLUMN "bytes" SET STORAGE EXTERNAL;
+
 CREATE FUNCTION refuse_change() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
   RAISE integrity_constraint_violation

@@ -28,6 +28,11 @@ const schema = createSchema({
     },
   },
 });
-const server = createServer(createYoga({ schema })).listen(0, "127.0.0.1", () => {
-  console.log(`ready at http://127.0.0.1:${server.address().port}`);
-});
+const yoga = createYoga({ schema });
+const server = createServer((request, response) => void yoga(request, response)).listen(
+  0,
+  "127.0.0.1",
+  () => {
+    console.log(`ready at http://127.0.0.1:${server.address().port}`);
+  },
+);

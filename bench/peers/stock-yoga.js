@@ -39,7 +39,7 @@ const schema = createSchema({
 });
 
 const yoga = createYoga({ schema });
-const server = createServer(yoga);
+const server = createServer((request, response) => void yoga(request, response));
 useServer(
   {
     execute: (args) => args.rootValue.execute(args),

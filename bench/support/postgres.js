@@ -48,15 +48,25 @@ export const cpuSince = (before, after) =>
  * so the copies refer to each other as the originals do. `selections` is `[table, condition]`.
  */
 export async function multiply(database, selections, ids, times) {
-  const renamed = ids.reduce(
-    (text, id) => `replace(${text}, '${id}', '${id.slice(0, -8)}' || lpad(to_hex(n), 8, '0'))`,
-    "original",
-  );
+  const renamed = (text) =>
+    ids.reduce(
+      (inner, id) => `replace(${inner}, '${id}', '${id.slice(0, -8)}' || lpad(to_hex(n), 8, '0'))`,
+      text,
+    );
   for (const [table, condition] of selections) {
+    const originals = await database.query(`SELECT * FROM "${table}" WHERE ${condition}`);
+    const columns = await database.query(
+      `SELECT attname AS name, format_type(atttypid, atttypmod) AS type FROM pg_attribute
+       WHERE attrelid = '"${table}"'::regclass AND attnum > 0 AND NOT attisdropped ORDER BY attnum`,
+    );
+    const values = columns.map(({ name, type }) => {
+      const stored = JSON.stringify(originals.map((row) => row[name]));
+      return ids.some((id) => stored.includes(id))
+        ? `${renamed(`"${name}"::text`)}::${type}`
+        : `"${name}"`;
+    });
     await database.query(`
-      WITH originals AS MATERIALIZED (SELECT to_json(t)::text AS original FROM "${table}" t WHERE ${condition})
-      INSERT INTO "${table}"
-      SELECT copy.* FROM generate_series(1, ${times}) AS n, originals,
-        json_populate_record(null::"${table}", (${renamed})::json) AS copy`);
+      WITH originals AS MATERIALIZED (SELECT * FROM "${table}" WHERE ${condition})
+      INSERT INTO "${table}" SELECT ${values.join()} FROM generate_series(1, ${times}) AS n, originals`);
   }
 }

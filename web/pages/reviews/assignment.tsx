@@ -56,7 +56,7 @@ function Assignment({ assignment }: Props) {
       summary={`${protocolTitle} · ${nodeId}`}
       actions={
         <>
-          <Link className="button quiet" href={`/review-processes/${processId}`}>
+          <Link className="button" href={`/review-processes/${processId}`}>
             See the process
           </Link>
           <Link className="button" href={pathTo()}>
@@ -90,7 +90,7 @@ function Settled({ assignment }: Props) {
   const { status, judgment } = assignment;
   return (
     <Section title="Your review" actions={<Status value={status} />}>
-      {judgment && <Judgment judgment={judgment} />}
+      {judgment && <Judgment judgment={judgment} files={assignment.bundle?.materials} />}
       {status === "DECLINED" && (
         <p>You declined this seat, and it went back to the other reviewers.</p>
       )}

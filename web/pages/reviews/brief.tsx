@@ -31,7 +31,7 @@ export function Brief({ bundle }: { bundle: BriefFragment }) {
           {priorReviews.map(({ nodeId, judgment }, index) => (
             <article key={index} className="entry stack tight">
               <h3>From {nodeId}</h3>
-              <Judgment judgment={judgment} />
+              <Judgment judgment={judgment} files={materials} />
             </article>
           ))}
         </Section>

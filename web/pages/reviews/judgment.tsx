@@ -38,7 +38,16 @@ export function Values({ of }: { of: unknown }) {
   );
 }
 
-export function Judgment({ judgment }: { judgment: JudgmentViewFragment }) {
+interface Props {
+  judgment: JudgmentViewFragment;
+  /** Those that the viewer may see, so that a citation can name its file. */
+  files?: Files;
+}
+
+export type Files = { resourceUri: string; filename: string }[] | null;
+
+export function Judgment({ judgment, files }: Props) {
+  const nameOf = (uri: string) => files?.find((file) => file.resourceUri === uri)?.filename ?? uri;
   const { response, rationaleMd, confidence, citations } = judgment;
   return (
     <div className="stack tight">
@@ -48,7 +57,7 @@ export function Judgment({ judgment }: { judgment: JudgmentViewFragment }) {
       {citations.map(({ resourceUri, locator, quote }, index) => (
         <blockquote key={index}>
           {quote && <p className="text">{quote}</p>}
-          <p className="small text">{[locator, resourceUri].filter(Boolean).join(" · ")}</p>
+          <p className="small text">{[nameOf(resourceUri), locator].filter(Boolean).join(", ")}</p>
         </blockquote>
       ))}
     </div>

@@ -14,7 +14,7 @@ import { Time } from "../../components/time";
 import { toast } from "../../components/toast";
 import * as api from "../../generated/graphql";
 import { useViewer } from "../../shell/viewer";
-import { explain, Judgment } from "./judgment";
+import { explain, type Files, Judgment } from "./judgment";
 import "./reviews.css";
 import { EXPIRY_CAUSES, INCONCLUSIVE_REASONS } from "./wording";
 
@@ -85,7 +85,12 @@ function ProcessRecord({ process }: { process: Process }) {
         </div>
         <div className="stack">
           {protocol.diagram.boxes.map((box) => (
-            <Node key={box.nodeId} box={box} result={results.get(box.nodeId)!} />
+            <Node
+              key={box.nodeId}
+              box={box}
+              files={subject.artifacts}
+              result={results.get(box.nodeId)!}
+            />
           ))}
         </div>
       </div>
@@ -123,11 +128,12 @@ function Cancel({ id }: { id: string }) {
 }
 
 interface NodeProps {
+  files: Files;
   box: api.GraphFragment["boxes"][number];
   result: Process["nodeResults"][number];
 }
 
-function Node({ box, result: { status, deadline, reduction, assignments } }: NodeProps) {
+function Node({ box, files, result: { status, deadline, reduction, assignments } }: NodeProps) {
   const running = status === "RUNNING";
   return (
     <Section
@@ -151,7 +157,7 @@ function Node({ box, result: { status, deadline, reduction, assignments } }: Nod
         <p className="muted">Nobody has claimed a seat yet.</p>
       )}
       {assignments.map((assignment) => (
-        <Assignment key={assignment.id} assignment={assignment} />
+        <Assignment key={assignment.id} assignment={assignment} files={files} />
       ))}
     </Section>
   );
@@ -159,7 +165,13 @@ function Node({ box, result: { status, deadline, reduction, assignments } }: Nod
 
 const modelOf = (spec: unknown) => (spec as { model: string } | null)?.model;
 
-function Assignment({ assignment }: { assignment: api.NodeAssignmentFragment }) {
+function Assignment({
+  assignment,
+  files,
+}: {
+  assignment: api.NodeAssignmentFragment;
+  files: Files;
+}) {
   const { id, status, reviewer, judgment, expiryCause, declineReason, waiting } = assignment;
   const mine = reviewer?.id === useViewer().id;
   const helper = modelOf(assignment.assistance);
@@ -174,7 +186,7 @@ function Assignment({ assignment }: { assignment: api.NodeAssignmentFragment }) 
         </span>
         {mine && <Link href={`/reviews/${id}`}>Open your review</Link>}
       </div>
-      {judgment && <Judgment judgment={judgment} />}
+      {judgment && <Judgment judgment={judgment} files={files} />}
       {status === "COMPLETED" && !judgment && (
         <p className="muted">This judgment is withheld from you for now.</p>
       )}

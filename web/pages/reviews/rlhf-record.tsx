@@ -81,9 +81,7 @@ function PairView({ pair, uri }: { pair: Pair; uri: string }) {
         title="Outputs"
         summary={
           <span className="small">
-            {changes
-              ? "Words that only one of them has are marked."
-              : "They differ too much to mark."}
+            {changes ? "Their differences are marked." : "They differ too much to mark."}
           </span>
         }
       >

@@ -9,6 +9,8 @@ import "@fontsource-variable/inter/wght.css";
 import "./styles/tokens.css";
 import "./styles/base.css";
 import "./styles/components.css";
+import "./styles/fields.css";
+import "./styles/table.css";
 import "./styles/shell.css";
 
 takeTokenFromAddress();

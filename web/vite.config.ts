@@ -8,6 +8,7 @@ export default defineConfig({
   build: {
     outDir: "../dist/web",
     emptyOutDir: true,
+    license: { fileName: "licenses.md" },
     // The content security policy admits no data: address.
     assetsInlineLimit: 0,
     // Libraries say "use client" for frameworks that render on a server.

@@ -49,6 +49,7 @@ test("a first start shows the token once, runs the example, and stops on SIGTERM
   const first = serve(env);
   const url = await first.url();
   const token = /only this once: (\S+)/.exec(first.output.stdout)![1]!;
+  expect(first.output.stdout).toContain(`${url}/#token=${token}\n`);
   const operator = createClient({ url, token });
   expect(await operator.reviewProtocols()).toMatchObject({
     nodes: [{ slug: "campaign-reviewer" }],

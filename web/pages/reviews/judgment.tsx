@@ -44,7 +44,7 @@ interface Props {
   files?: Files;
 }
 
-export type Files = { resourceUri: string; filename: string }[] | null;
+export type Files = { resourceUri: string; filename: string }[] | null | undefined;
 
 export function Judgment({ judgment, files }: Props) {
   const nameOf = (uri: string) => files?.find((file) => file.resourceUri === uri)?.filename ?? uri;

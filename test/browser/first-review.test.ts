@@ -61,33 +61,48 @@ test("an empty console leads to a first review, with a file and a reviewer who c
 });
 
 test("a file shows its progress, and one that is too large says so and holds the form", async () => {
-  const { campaign, protocol } = await newCampaign(app);
+  await newCampaign(app);
+  const { campaign, protocol, start } = await newCampaign(app);
+  await start();
   const page = await open(app.operator, `/start?protocol=${protocol}`);
   await fill(page, { Title: "Too much" });
-  const { promise: released, resolve: release } = gate();
-  await page.route("**/api/uploads", (route) => released.then(() => route.continue()));
+  await press(page, "Start review");
+  await page.getByText("Choose a campaign.").waitFor();
+  await page.getByLabel("Campaign").selectOption(campaign);
+
+  const network = await page.context().newCDPSession(page);
+  await network.send("Network.enable");
+  const throttle = (uploadThroughput: number) =>
+    network.send("Network.emulateNetworkConditions", {
+      offline: false,
+      latency: 0,
+      downloadThroughput: -1,
+      uploadThroughput,
+    });
+  await throttle(50_000);
   await page
     .getByLabel("Files (optional)")
-    .setInputFiles([file("big.bin", Buffer.alloc(LIMIT + 1))]);
-  await page.getByRole("progressbar", { name: "Uploading big.bin" }).waitFor();
+    .setInputFiles([
+      file("fits.bin", Buffer.alloc(LIMIT)),
+      file("big.bin", Buffer.alloc(LIMIT + 1)),
+    ]);
+  const bar = page.getByRole("progressbar", { name: "Uploading fits.bin" });
+  await expect.poll(async () => Number(await bar.getAttribute("value"))).toBeGreaterThan(0);
   await press(page, "Start review");
   await page.getByText("Wait until the files are uploaded.").waitFor();
 
-  release();
+  await throttle(-1);
+  await page.getByText("4.0 MiB, uploaded").waitFor();
   await page.getByText(`A file can be at most ${LIMIT} bytes`).waitFor();
   await press(page, "Start review");
   await page.getByText("A file was not uploaded.").waitFor();
-  expect((await app.operator.subjects({ campaign })).nodes).toEqual([]);
+  expect((await app.operator.subjects({ search: "Too much" })).nodes).toEqual([]);
 });
-
-function gate() {
-  let resolve!: () => void;
-  return { promise: new Promise<void>((done) => (resolve = done)), resolve };
-}
 
 test("a start whose reply is lost can be sent again, even after a reload, and starts one review", async () => {
   const { campaign, protocol } = await newCampaign(app, { document: panel(2) });
   const page = await open(app.operator, `/start?protocol=${protocol}`);
+  await page.getByLabel("Campaign").selectOption(campaign);
   await page.getByText('Node "review" has 2 seats and 1 eligible reviewer').waitFor();
   await fill(page, { Title: "Only once" });
   await page.route("**/graphql", async (route) => {

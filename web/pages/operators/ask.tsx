@@ -24,6 +24,7 @@ export function Opens({
     <>
       <Button
         variant={variant}
+        className="opener"
         aria-label={about && `${label}: ${about}`}
         onClick={() => setOpen(true)}
       >

@@ -1,5 +1,5 @@
 /** Ways to name a campaign, an organization or a user without knowing an id. */
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useRef, useState } from "react";
 import { useQuery } from "../../api/hooks";
 import { Button } from "../../components/button";
 import { Select, TextField } from "../../components/fields";
@@ -55,14 +55,22 @@ interface FinderProps extends Pick<Props<never>, "label" | "hint" | "errors"> {
 
 export function UserFinder({ except, onPick, ...field }: FinderProps) {
   const [text, setText] = useState("");
+  const box = useRef<HTMLInputElement>(null);
+  function pick(user: { id: string; handle: string }) {
+    // The button is about to go, and the next thing is usually another search.
+    box.current?.focus();
+    box.current?.select();
+    onPick(user);
+  }
   const search = useSettled(text.trim());
   const { data, error } = useQuery(api.UserMatchesDocument, { search }, { enabled: !!search });
   const matches = data?.users.nodes.filter(
     ({ id, firstParty }) => !firstParty && !except.includes(id),
   );
   return (
-    <div className="stack tight">
+    <div className="stack tight finder">
       <TextField
+        ref={box}
         {...field}
         type="search"
         placeholder="Part of a handle or an email"
@@ -74,7 +82,7 @@ export function UserFinder({ except, onPick, ...field }: FinderProps) {
       />
       <div className="row chips" aria-live="polite">
         {matches?.map((user) => (
-          <Button key={user.id} onClick={() => onPick(user)}>
+          <Button key={user.id} onClick={() => pick(user)}>
             Add {user.handle}
           </Button>
         ))}

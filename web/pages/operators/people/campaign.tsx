@@ -23,7 +23,7 @@ export default function CampaignPage() {
             title={campaign.title ?? slug}
             summary={
               <>
-                {slug} <Marks campaign={campaign} />
+                {campaign.title && slug} <Marks campaign={campaign} />
               </>
             }
             actions={

@@ -18,12 +18,12 @@ const TABS = {
 };
 
 /** A page under /people. */
-export function People({ children, ...page }: ComponentProps<typeof Page>) {
+export function People(page: ComponentProps<typeof Page>) {
   const [path] = useLocation();
   const current = path.split("/")[2] || "users";
   return (
-    <Page {...page}>
-      <nav className="tabs" aria-label="People">
+    <div className="page">
+      <nav className="tabs people" aria-label="People">
         {Object.entries(TABS).map(([name, tab]) => (
           <Link
             key={tab}
@@ -34,8 +34,8 @@ export function People({ children, ...page }: ComponentProps<typeof Page>) {
           </Link>
         ))}
       </nav>
-      {children}
-    </Page>
+      <Page {...page} />
+    </div>
   );
 }
 

@@ -25,7 +25,7 @@ export default function OrganizationPage() {
             title={name ?? slug}
             summary={
               <>
-                {slug} {retired && <Badge>Retired</Badge>} <code>{id}</code>
+                {name && slug} {retired && <Badge>Retired</Badge>} <code>{id}</code>
               </>
             }
             actions={

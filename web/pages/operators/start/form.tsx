@@ -18,24 +18,22 @@ interface Props {
   plan: Plan;
   edit: Edit<Plan>;
   forget: () => void;
-  campaign: string;
-  campaigns: { slug: string }[];
+  campaigns: { slug: string; public: boolean }[];
   problems: { slug: string }[];
   protocols: { slug: string; title: string }[];
 }
 
+/** No slug can be this. */
+const NO_CAMPAIGN = "-";
+
 const SHOWN_BESIDE = ["/title", "/summary", "/artifacts", "/campaign", "/problem", "/protocol"];
 
-const subjectOf = (
-  plan: Plan,
-  campaign: string,
-  kind?: api.SubjectKind,
-): api.CreateSubjectInput => ({
+const subjectOf = (plan: Plan, kind?: api.SubjectKind): api.CreateSubjectInput => ({
   kind,
   title: plan.title,
   summary: plan.summary || null,
   notes: plan.notes || null,
-  campaign: campaign || null,
+  campaign: plan.campaign || null,
   problem: plan.problem || null,
   submitterId: plan.submitterIds[0],
   organizationId: plan.organizationId || null,
@@ -44,7 +42,25 @@ const subjectOf = (
   idempotencyKey: `${plan.idempotencyKey}:subject`,
 });
 
-export function StartForm({ plan, edit, forget, campaign, campaigns, problems, protocols }: Props) {
+/** The address can name a version by its id, which the list of current ones lacks. */
+function protocolOptions(
+  current: Props["protocols"],
+  chosen: api.ProtocolLineFragment | null | undefined,
+  value: string,
+) {
+  const options = current.map(({ slug, title }) => ({
+    value: slug,
+    label: title === slug ? slug : `${title} (${slug})`,
+  }));
+  return chosen?.id === value
+    ? [
+        { value, label: `${chosen.title} (${chosen.current ? "current" : "an earlier"} version)` },
+        ...options,
+      ]
+    : options;
+}
+
+export function StartForm({ plan, edit, forget, campaigns, problems, protocols }: Props) {
   const [, navigate] = useLocation();
   const [asked, setAsked] = useParameter("protocol");
   const protocol = asked || (protocols.length === 1 ? protocols[0]!.slug : "");
@@ -61,11 +77,13 @@ export function StartForm({ plan, edit, forget, campaign, campaigns, problems, p
   const busy = add.busy || begin.busy || details.isLoading;
   const errors = [...add.errors, ...begin.errors];
   const field = fieldsOf({ plan, edit, errors });
+  const campaign = plan.campaign ?? "";
   const isNew = plan.source === "new";
 
   function whyUnready(): string {
     if (!chosenProtocol) return "Choose a protocol.";
     if (!isNew) return plan.subjectId ? "" : "Choose a subject.";
+    if (plan.campaign === null) return "Choose a campaign.";
     if (sending.transfers.some(({ error }) => error))
       return "A file was not uploaded. Remove it, or add it again.";
     return sending.transfers.length > 0 ? "Wait until the files are uploaded." : "";
@@ -78,8 +96,7 @@ export function StartForm({ plan, edit, forget, campaign, campaigns, problems, p
     add.reset();
     begin.reset();
     const subjectId = isNew
-      ? (await add.run({ input: subjectOf(plan, campaign, chosenProtocol?.subjectKind) }))?.subject
-          ?.id
+      ? (await add.run({ input: subjectOf(plan, chosenProtocol?.subjectKind) }))?.subject?.id
       : plan.subjectId;
     if (!subjectId) return;
     const { distinctReviewers, idempotencyKey } = plan;
@@ -103,11 +120,23 @@ export function StartForm({ plan, edit, forget, campaign, campaigns, problems, p
         <div className="columns">
           <OptionalSelect
             label="Campaign"
-            none="None"
-            options={bySlug(campaigns)}
+            none={isNew ? "Choose one" : "Any"}
+            options={[
+              ...campaigns.map(({ slug, public: open }) => ({
+                value: slug,
+                label: open ? `${slug} (public)` : slug,
+              })),
+              ...(isNew ? [{ value: NO_CAMPAIGN, label: "No campaign" }] : []),
+            ]}
             errors={errorsAt(errors, "/campaign")}
-            value={campaign}
-            onChange={(slug) => edit({ campaign: slug, problem: "", subjectId: "" })}
+            value={isNew && plan.campaign === "" ? NO_CAMPAIGN : campaign}
+            onChange={(slug) =>
+              edit({
+                campaign: slug === NO_CAMPAIGN ? "" : slug || null,
+                problem: "",
+                subjectId: "",
+              })
+            }
           />
           {isNew && problems.length > 0 && (
             <OptionalSelect
@@ -142,10 +171,7 @@ export function StartForm({ plan, edit, forget, campaign, campaigns, problems, p
               Or <Link href="/protocols/new">make one from a template</Link>. This form is kept.
             </>
           }
-          options={protocols.map(({ slug, title }) => ({
-            value: slug,
-            label: title === slug ? slug : `${title} (${slug})`,
-          }))}
+          options={protocolOptions(protocols, chosenProtocol, protocol)}
           errors={errorsAt(errors, "/protocol")}
           value={protocol}
           onChange={setAsked}

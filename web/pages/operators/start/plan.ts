@@ -8,9 +8,9 @@ export interface Uploaded {
 }
 
 /** The review that the form describes. It is kept, key and all, so a reload cannot start a second one. */
-export const blankPlan = () => ({
-  /** Null until the operator chooses. */
-  campaign: null as string | null,
+export const blankPlan = (campaign: string | null) => ({
+  /** Null until one is chosen, and empty for none. */
+  campaign,
   problem: "",
   source: "new" as "new" | "submitted",
   subjectId: "",

@@ -26,14 +26,16 @@ export default function Start() {
 }
 
 function Planner({ choices, first }: { choices: api.OperatorChoicesQuery; first: boolean }) {
-  const [plan, edit, forget] = useKept(sessionStorage, "start", blankPlan);
   const [ready, setReady] = useState(false);
   // A program is a campaign too, but takes only its own records.
   const programs = new Set(choices.rlhfPrograms.nodes.map(({ slug }) => slug));
   const campaigns = choices.campaigns.nodes.filter(
     ({ slug, retired }) => !retired && !programs.has(slug),
   );
-  const campaign = plan.campaign ?? campaigns[0]?.slug ?? "";
+  // Among several it is never guessed, since it decides who sees the subject.
+  const obvious = campaigns.length > 1 && !first ? null : (campaigns[0]?.slug ?? "");
+  const [plan, edit, forget] = useKept(sessionStorage, "start", () => blankPlan(obvious));
+  const campaign = plan.campaign ?? "";
   const { data } = useQuery(api.StartCampaignDocument, { campaign }, { enabled: !!campaign });
   const reviewers = data?.users.nodes.map(({ handle }) => handle) ?? [];
   // Once it is shown it stays, whichever campaign is chosen in it.
@@ -49,7 +51,7 @@ function Planner({ choices, first }: { choices: api.OperatorChoicesQuery; first:
       )}
       {ready && (
         <StartForm
-          {...{ plan, edit, forget, campaign, campaigns }}
+          {...{ plan, edit, forget, campaigns }}
           problems={data?.problems.nodes ?? []}
           protocols={choices.reviewProtocols.nodes.filter(
             ({ yanked, subjectKind }) => !yanked && subjectKind !== "RLHF_RECORD",

@@ -145,18 +145,13 @@ test("campaigns, organizations and programs are made and staffed", async () => {
   await follow(tabs, "Programs");
   await press(page, "New program");
   await answer(page, { Slug: "support" }, "Create");
-  await fill(page, { "Give it to": handle });
-  await press(page, `Add ${handle}`);
-  await page.getByRole("table", { name: "Roles" }).waitFor();
+  await press(page, "Give a role");
   await page.getByRole("radio", { name: "Reader" }).check();
-  await press(page, `Add ${handle}`);
-  await page.getByRole("button", { name: `Remove Reader: ${handle}` }).waitFor();
+  await answer(page, { Handle: handle }, "Give it");
+  await page.getByRole("table", { name: "Members" }).waitFor();
   await expectAccessible(page, "program-roles");
-  await press(page, `Remove Author: ${handle}`);
-  await answer(page, {}, "Remove");
-  await expect
-    .poll(async () => (await app.operator.programMembers({ program: "support" })).nodes)
-    .toMatchObject([{ roles: ["READER"] }]);
+  const { nodes } = await app.operator.programMembers({ program: "support" });
+  expect(nodes).toMatchObject([{ roles: ["READER"] }]);
   await follow(tabs, "Programs");
   await page.getByRole("link", { name: "support" }).waitFor();
   await expectAccessible(page, "people-programs");

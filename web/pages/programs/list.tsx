@@ -63,7 +63,14 @@ export default function ProgramsPage() {
   );
 }
 
-function NewProgram({ onClose }: { onClose: () => void }) {
+/** It goes on to the new program's page `under` a path. */
+export function NewProgram({
+  under = "/programs",
+  onClose,
+}: {
+  under?: string;
+  onClose: () => void;
+}) {
   const [, navigate] = useLocation();
   const [slug, setSlug] = useState("");
   const [rate, setRate] = useState("20");
@@ -78,7 +85,7 @@ function NewProgram({ onClose }: { onClose: () => void }) {
       mutation={create}
       except={["/slug"]}
       onClose={onClose}
-      onConfirm={async () => (await create.run({ input })) && navigate(`/programs/${slug}`)}
+      onConfirm={async () => (await create.run({ input })) && navigate(`${under}/${slug}`)}
     >
       <TextField
         label="Slug"

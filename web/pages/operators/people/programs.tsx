@@ -1,13 +1,12 @@
-import { Link, useLocation } from "wouter";
-import { useMutation, usePages } from "../../../api/hooks";
-import { Confirm } from "../../../components/dialog";
-import { Select, TextField } from "../../../components/fields";
+import { Link } from "wouter";
+import { usePages } from "../../../api/hooks";
 import { Empty, Loaded } from "../../../components/states";
 import { More, Table } from "../../../components/table";
 import { Time } from "../../../components/time";
 import * as api from "../../../generated/graphql";
+import { NewProgram } from "../../programs/list";
 import { Opens } from "../ask";
-import { People, SLUG_HINT, useFields } from "./frame";
+import { People } from "./frame";
 
 export default function Programs() {
   const pages = usePages(api.StaffedProgramsDocument, {}, ({ rlhfPrograms }) => rlhfPrograms);
@@ -16,7 +15,7 @@ export default function Programs() {
       title="Programs"
       actions={
         <Opens label="New program" variant="primary">
-          {(close) => <NewProgram onClose={close} />}
+          {(close) => <NewProgram under="/people/programs" onClose={close} />}
         </Opens>
       }
     >
@@ -50,45 +49,5 @@ export default function Programs() {
         <More pages={pages} />
       </div>
     </People>
-  );
-}
-
-function NewProgram({ onClose }: { onClose: () => void }) {
-  const [, navigate] = useLocation();
-  const add = useMutation(api.AddProgramDocument);
-  const { values, field, except } = useFields(
-    { slug: "", timeZone: "UTC", secondAnnotatorRate: "20" },
-    add.errors,
-  );
-  const input = { ...values, secondAnnotatorRate: Number(values.secondAnnotatorRate) / 100 };
-  const zones = [...new Set(["UTC", ...Intl.supportedValuesOf("timeZone")])];
-  return (
-    <Confirm
-      title="New program"
-      action="Create"
-      mutation={add}
-      except={except}
-      onClose={onClose}
-      onConfirm={async () =>
-        (await add.run({ input })) && navigate(`/people/programs/${input.slug}`)
-      }
-    >
-      <TextField label="Slug" hint={SLUG_HINT} required {...field("slug")} />
-      <Select
-        label="Time zone"
-        hint="Working days are counted in it."
-        options={zones.map((zone) => ({ value: zone, label: zone }))}
-        {...field("timeZone")}
-      />
-      <TextField
-        label="Second annotator, in percent"
-        hint="The least share of records that get one."
-        type="number"
-        min={20}
-        max={100}
-        required
-        {...field("secondAnnotatorRate")}
-      />
-    </Confirm>
   );
 }

@@ -17,7 +17,7 @@ interface Held {
   role: api.ProgramRole;
 }
 
-export function Members({ program: { slug: program } }: { program: Program }) {
+export function Members({ program: { slug: program } }: { program: Pick<Program, "slug"> }) {
   const pages = usePages(api.MemberListDocument, { program }, (result) => result.programMembers);
   const [granting, setGranting] = useState(false);
   const [revoking, setRevoking] = useState<Held>();

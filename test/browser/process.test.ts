@@ -32,7 +32,7 @@ test("an operator ends a review after being asked", async () => {
   const { id } = await (await newCampaign(app)).start();
   const page = await open(app.operator, `/review-processes/${id}`);
   await page.getByRole("button", { name: "End review" }).click();
-  await page.getByRole("dialog").getByRole("button", { name: "End it" }).click();
+  await page.getByRole("dialog").getByRole("button", { name: "End review" }).click();
   await page.getByText("An operator ended this review.").waitFor();
   expect(await app.operator.reviewProcess({ id })).toMatchObject({
     inconclusiveReason: "CANCELLED",

@@ -1,11 +1,9 @@
-import { useState } from "react";
 import { Link, useParams } from "wouter";
 import { save } from "../../api/files";
-import { useLive, useMutation, useQuery } from "../../api/hooks";
+import { useLive, useQuery } from "../../api/hooks";
 import { request } from "../../api/transport";
 import { Badge, ProcessStatus, Status } from "../../components/badge";
 import { Button } from "../../components/button";
-import { Confirm } from "../../components/dialog";
 import { Markdown } from "../../components/markdown";
 import { Facts, Page, Section } from "../../components/page";
 import { ProtocolGraph } from "../../components/protocol-graph";
@@ -14,6 +12,7 @@ import { Time } from "../../components/time";
 import { toast } from "../../components/toast";
 import * as api from "../../generated/graphql";
 import { useViewer } from "../../shell/viewer";
+import { End } from "../operators/processes/end";
 import { explain, type Files, Judgment } from "./judgment";
 import "./reviews.css";
 import { EXPIRY_CAUSES, INCONCLUSIVE_REASONS } from "./wording";
@@ -56,7 +55,7 @@ function ProcessRecord({ process }: { process: Process }) {
           <Button onClick={() => saveRecord(id).catch((error: Error) => toast(error.message))}>
             Download record
           </Button>
-          {operator && !finishedAt && <Cancel id={id} />}
+          {operator && !finishedAt && <End process={process} />}
         </>
       }
     >
@@ -101,30 +100,6 @@ function ProcessRecord({ process }: { process: Process }) {
 async function saveRecord(id: string) {
   const { reviewProcess } = await request(api.ProcessFileDocument, { id });
   save(JSON.stringify(reviewProcess?.record, null, 2), `${id}.json`);
-}
-
-function Cancel({ id }: { id: string }) {
-  const [asking, setAsking] = useState(false);
-  const cancel = useMutation(api.CancelProcessDocument);
-  return (
-    <>
-      <Button onClick={() => setAsking(true)}>End review</Button>
-      {asking && (
-        <Confirm
-          title="End this review?"
-          action="End it"
-          danger
-          mutation={cancel}
-          onClose={() => setAsking(false)}
-          onConfirm={async () => (await cancel.run({ id })) && setAsking(false)}
-        >
-          <p>
-            It finishes inconclusive, and its reviewers lose their holds. This cannot be undone.
-          </p>
-        </Confirm>
-      )}
-    </>
-  );
 }
 
 interface NodeProps {

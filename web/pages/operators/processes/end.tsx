@@ -3,13 +3,15 @@ import { Ask } from "../ask";
 
 export const End = ({
   process: { id, subject },
+  variant,
 }: {
+  variant?: "quiet";
   process: { id: string; subject: { title: string } };
 }) => (
   <Ask
     label="End review"
     about={subject.title}
-    variant="quiet"
+    variant={variant}
     title="End this review?"
     danger
     send={CancelProcessDocument}

@@ -54,7 +54,7 @@ const COLUMNS: Column<api.ProcessLineFragment>[] = [
   {
     name: "Actions",
     kind: "actions",
-    cell: (process) => !process.finishedAt && <End process={process} />,
+    cell: (process) => !process.finishedAt && <End variant="quiet" process={process} />,
   },
 ];
 

@@ -62,7 +62,11 @@ const COLUMNS: Column<Stall>[] = [
     ),
   },
   { name: "Due", cell: ({ dueAt }) => <Time at={dueAt} /> },
-  { name: "Actions", kind: "actions", cell: ({ process }) => <End process={process} /> },
+  {
+    name: "Actions",
+    kind: "actions",
+    cell: ({ process }) => <End variant="quiet" process={process} />,
+  },
 ];
 
 export function Stalls({ campaign }: { campaign: string | null }) {

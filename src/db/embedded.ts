@@ -25,6 +25,8 @@ import { codeOf, DatabaseStartError, reasonOf } from "./start-error.js";
 /** The PostgreSQL inside the pinned PGlite. It opens no other version's folder. */
 const POSTGRES_VERSION = "19";
 const UPKEEP_INTERVAL_MS = 30_000;
+/** The SQLSTATE of a server that has yet to recover. */
+const CANNOT_CONNECT_NOW = "57P03";
 
 export async function openEmbedded(
   dataDir: string,
@@ -197,7 +199,8 @@ async function start(cluster: string): Promise<PGlite> {
       }),
     );
   } catch (error) {
-    throw new Error(`the database in it does not start: ${fatal ?? reasonOf(error)}`);
+    const failure = new Error(`the database in it does not start: ${fatal ?? reasonOf(error)}`);
+    throw Object.assign(failure, { code: CANNOT_CONNECT_NOW });
   }
 }
 
@@ -309,8 +312,9 @@ class Session {
 
   #checkAlive(lastWords?: Error): void {
     if (!this.#crash) return;
-    const reason = reasonOf(lastWords ?? this.#crash.cause);
-    throw new Error(`The embedded database crashed: ${reason}`);
+    // The cause's code tells a full disk from a statement that is at fault.
+    const cause = lastWords ?? this.#crash.cause;
+    throw new Error(`The embedded database crashed: ${reasonOf(cause)}`, { cause });
   }
 
   #watch(db: PGlite): PGlite {

@@ -19,9 +19,12 @@ export const isUniqueViolation = (error: unknown): boolean => hasCode(error, /^(
 
 export const isDeadlock = (error: unknown): boolean => hasCode(error, /^(40P01|P2034)$/);
 
-// Connection faults, a full disk, a closed database, a shutdown, and their names in Node and in Prisma.
+export const isLockTimeout = (error: unknown): boolean => hasCode(error, /^55P03$/);
+
+// Connection faults, a full disk, a closed database, a lock that stays held, a shutdown, and their
+// names in Node and in Prisma.
 const OUTAGE_CODE =
-  /^(08|53|55000|57P|58|25P03|25006|E(CONN|PIPE|TIMEDOUT|HOSTUNREACH|NOTFOUND|AI_AGAIN)|P10(01|02|08|17)|P20(24|28|37))/;
+  /^(08|53|55000|55P03|57P|58|25P03|25006|E(CONN|PIPE|TIMEDOUT|HOSTUNREACH|NOTFOUND|AI_AGAIN)|P10(01|02|08|17)|P20(24|28|37))/;
 // pg gives these no code.
 const OUTAGE_MESSAGE =
   /^(Connection terminated|Client has encountered a connection|timeout exceeded when)/;

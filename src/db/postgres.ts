@@ -15,8 +15,8 @@ const SESSION_SETTINGS = `
   SET TimeZone = 'UTC';
   SET DateStyle = 'ISO';
   SET default_transaction_isolation = 'read committed';
-  SET idle_in_transaction_session_timeout = '60s';
-  SET tcp_user_timeout = '60s'`;
+  SET idle_in_transaction_session_timeout = '50s';
+  SET tcp_user_timeout = '50s'`;
 
 /** Connects to a PostgreSQL server and checks that it will do. */
 export async function openPostgres(

@@ -3,7 +3,7 @@ import { batcher, type Call } from "./batcher.js";
 import { Bookmarks } from "./bookmarks.js";
 import type { Clock } from "./clock.js";
 import type { Database } from "./database.js";
-import { isDeadlock, isOutage } from "./errors.js";
+import { isDeadlock, isLockTimeout, isOutage } from "./errors.js";
 import { appendEvents, type LogEvent } from "./event-log.js";
 import type { Feed } from "./feed.js";
 import type { Prisma, PrismaClient } from "./generated/prisma/client.js";
@@ -24,10 +24,16 @@ type JobCall = Call<Job<unknown>, unknown>;
 
 const DEADLOCK_TRIES = 3;
 
+// A frozen instance must lose its places in the queues for locks. Otherwise each of its transactions
+// would get the lock in turn, and hold it until its own idle timeout. A live one queues again, for
+// two minutes in all.
+const LEAVE_QUEUES = "SET LOCAL lock_timeout = '5s'";
+const LOCK_TRIES = 24;
+
 // Every statement of a group commit goes by key, so each is planned once, however small the tables
 // were then. Planning them afresh would cost more than running them.
-const BEGIN =
-  "BEGIN; SET LOCAL plan_cache_mode = force_generic_plan; SET LOCAL enable_seqscan = off";
+const BEGIN = `BEGIN; ${LEAVE_QUEUES};
+  SET LOCAL plan_cache_mode = force_generic_plan; SET LOCAL enable_seqscan = off`;
 const COMMIT = statement("commit", "COMMIT");
 
 /** The two ways to write: `submit` for the commands of review, `transaction` for all else. */
@@ -57,10 +63,11 @@ export class Store {
     return this.enqueue(job) as Promise<Result>;
   }
 
-  /** `work` is run again after a deadlock, so it must have no effect outside the transaction. */
+  /** `work` is run again if it loses a lock, so it must have no effect outside the transaction. */
   async transaction<Result>(work: (tx: Transaction) => Promise<Result>): Promise<Result> {
-    const { result, entries } = await retryingDeadlocks(() =>
+    const { result, entries } = await retryingLocks(() =>
       this.prisma.$transaction(async (prisma) => {
+        await prisma.$executeRawUnsafe(LEAVE_QUEUES);
         const query = queryThrough(prisma);
         const events: LogEvent[] = [];
         const run = async <R>(job: Job<R>): Promise<R> => {
@@ -82,7 +89,7 @@ export class Store {
 
   private async commitGroup(calls: JobCall[]): Promise<void> {
     try {
-      const outcomes = await retryingDeadlocks(() => this.commit(calls.map((call) => call.input)));
+      const outcomes = await retryingLocks(() => this.commit(calls.map((call) => call.input)));
       for (const [index, call] of calls.entries()) {
         Promise.resolve(outcomes[index]).then(unwrap).then(call.resolve, call.reject);
       }
@@ -129,12 +136,14 @@ function unwrap<Result>(outcome: JobOutcome<Result> | undefined): Result {
   throw outcome?.refusal ?? new Error("A job has no outcome.");
 }
 
-async function retryingDeadlocks<Result>(attempt: () => Promise<Result>): Promise<Result> {
-  for (let tries = 1; ; tries++) {
+async function retryingLocks<Result>(attempt: () => Promise<Result>): Promise<Result> {
+  for (let deadlocks = 0, timeouts = 0; ;) {
     try {
       return await attempt();
     } catch (error) {
-      if (tries === DEADLOCK_TRIES || !isDeadlock(error)) throw error;
+      if (isDeadlock(error) && ++deadlocks < DEADLOCK_TRIES) continue;
+      if (isLockTimeout(error) && ++timeouts < LOCK_TRIES) continue;
+      throw error;
     }
   }
 }

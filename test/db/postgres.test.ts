@@ -131,9 +131,9 @@ test("times keep their instant whatever the zones of the server and the process"
 });
 
 describe.runIf(onPostgres)("connections", () => {
-  test("give up their locks after a minute of silence", async () => {
+  test("give up their locks within a minute of silence", async () => {
     const db = await open(await place());
-    expect(await scalar(db, "SHOW idle_in_transaction_session_timeout")).toBe("1min");
+    expect(await scalar(db, "SHOW idle_in_transaction_session_timeout")).toBe("50s");
   });
 
   test.each(["idle", "checked out"])(

@@ -12,7 +12,7 @@ const sessions = (postgres, { name }, condition) =>
     name,
   );
 
-export async function kill(_, victim) {
+async function kill(_, victim) {
   await victim.stop("SIGKILL");
   await victim.start();
 }
@@ -42,10 +42,10 @@ async function whileFrozen({ postgres, load }, victim, meanwhile) {
   await Promise.all(writes);
 }
 
-export const freeze = (stage, victim) => whileFrozen(stage, victim, () => sleep(500));
+const freeze = (stage, victim) => whileFrozen(stage, victim, () => sleep(500));
 
 /** It stays frozen until the other instance has got past it alone. */
-export const longFreeze = (stage, victim) =>
+const longFreeze = (stage, victim) =>
   whileFrozen(stage, victim, async (other) => {
     const began = Date.now();
     await stage.load.startReview("people", other);
@@ -69,10 +69,7 @@ const restartBy =
     await postgres.start();
   };
 
-export const restartPostgres = restartBy("SIGINT");
-export const crashPostgres = restartBy("SIGQUIT");
-
-export async function cutListen({ postgres }, victim) {
+async function cutListen({ postgres }, victim) {
   const listener = (not = 0) =>
     until("it listens", async () => {
       return (await sessions(postgres, victim, `query LIKE 'LISTEN%' AND pid <> ${not}`))[0];
@@ -82,10 +79,10 @@ export async function cutListen({ postgres }, victim) {
   await listener(pid);
 }
 
-export const stallSubscriber = ({ subscribers, load }, victim) =>
+const stallSubscriber = ({ subscribers, load }, victim) =>
   subscribers.stall(victim, () => sleep(700).then(() => load.startReview("people", victim)));
 
-export async function fillDisk({ disk, postgres, load }) {
+async function fillDisk({ disk, postgres, load }) {
   await disk.fill();
   await callersAreTold(load);
   await sleep(2000);
@@ -93,3 +90,14 @@ export async function fillDisk({ disk, postgres, load }) {
   // With no room for its log, PostgreSQL itself may have shut down.
   await postgres?.start();
 }
+
+export const FAULTS = {
+  kill,
+  freeze,
+  longFreeze,
+  restartPostgres: restartBy("SIGINT"),
+  crashPostgres: restartBy("SIGQUIT"),
+  cutListen,
+  stallSubscriber,
+  fillDisk,
+};

@@ -4,7 +4,7 @@ import { randomInt, randomUUID } from "node:crypto";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { openDatabase } from "../../dist/db/database.js";
-import * as faults from "./faults.js";
+import { FAULTS } from "./faults.js";
 import { Load } from "./load.js";
 import { Disk, Instance, Postgres } from "./rig.js";
 import { Subscribers } from "./subscribers.js";
@@ -27,8 +27,8 @@ const PLANS = {
 };
 
 const chosen = process.argv.slice(2);
-if (chosen.some((name) => !(name in faults)))
-  fail(`The faults are ${Object.keys(faults).join(", ")}.`);
+if (chosen.some((name) => !(name in FAULTS)))
+  fail(`The faults are ${Object.keys(FAULTS).join(", ")}.`);
 
 function fail(message) {
   console.error(message);
@@ -102,7 +102,7 @@ async function run(home) {
   let slowestMs = 0;
   for (const [index, name] of schedule.entries()) {
     await sleep(randomInt(100, 600));
-    await faults[name](stage, instances[randomInt(instances.length)]);
+    await FAULTS[name](stage, instances[randomInt(instances.length)]);
     const undone = Date.now();
     await Promise.all(instances.map((instance) => load.startReview("people", instance)));
     const backMs = Date.now() - undone;

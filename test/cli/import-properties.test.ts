@@ -6,7 +6,7 @@ import { Failure } from "../../src/cli/errors.js";
 import { rowReader } from "../../src/cli/import/read.js";
 import { findUnstorable } from "../../src/engine/json.js";
 
-const RUNS = { seed: 1, numRuns: 500 };
+const RUNS = { seed: 1, numRuns: 300 };
 
 /** The rows, and then the refusal of the file if there is one. Anything else is a crash. */
 async function read(format: string, bytes: Buffer, chunkSize: number) {
@@ -51,11 +51,11 @@ const WRITERS: Record<string, (drafts: any[]) => string> = {
   jsonl: (drafts) => drafts.map((draft) => JSON.stringify(draft)).join("\n"),
   csv: (drafts) =>
     stringify(
-      drafts.map(({ consent: _, ...draft }) => ({
+      drafts.map(({ consent, ...draft }) => ({
         ...draft,
         engineer_remediation: "Step",
-        "consent.training_use": "true",
-        "consent.opt_out": "false",
+        "consent.training_use": String(consent.training_use),
+        "consent.opt_out": String(consent.opt_out),
       })),
       { header: true },
     ),

@@ -89,7 +89,7 @@ test("a manager sees what is stalled or overdue, restarts it, and names members"
   await expectAccessible(page, "overview");
 
   await press(page, "Restart review");
-  await press(page, "Restart");
+  await press(page.getByRole("dialog"), "Restart review");
   await page.getByText("A stuck one").waitFor({ state: "detached" });
   expect(await read(id)).toMatchObject({ status: "IN_REVIEW", stalled: false });
 

@@ -3,8 +3,8 @@ import { type ReactNode, useRef, useState } from "react";
 import { useQuery } from "../../api/hooks";
 import { Button } from "../../components/button";
 import { Select, TextField } from "../../components/fields";
+import { useSettled } from "../../components/settled";
 import * as api from "../../generated/graphql";
-import { useSettled } from "./state";
 
 export const useChoices = () => useQuery(api.OperatorChoicesDocument, {});
 

@@ -51,18 +51,6 @@ export function useKept<Value extends object>(
   return [value, edit, () => storage.removeItem(key)];
 }
 
-const PAUSE_MS = 250;
-
-/** The value as it was when typing last paused. */
-export function useSettled<Value>(value: Value): Value {
-  const [settled, setSettled] = useState(value);
-  useEffect(() => {
-    const timer = setTimeout(() => setSettled(value), PAUSE_MS);
-    return () => clearTimeout(timer);
-  }, [value]);
-  return settled;
-}
-
 /** `crypto.randomUUID` is missing on a plain HTTP address. */
 export const randomKey = (): string =>
   Array.from(crypto.getRandomValues(new Uint32Array(3)), (part) => part.toString(36)).join("");

@@ -1,11 +1,11 @@
 import { Link, useParams } from "wouter";
 import { useMutation, useQuery } from "../../../api/hooks";
+import { Opens } from "../../../components/ask";
 import { Confirm } from "../../../components/dialog";
 import { Checkbox, TextField } from "../../../components/fields";
 import { Section } from "../../../components/page";
 import { Loaded } from "../../../components/states";
 import * as api from "../../../generated/graphql";
-import { Opens } from "../ask";
 import { Missing, People, useFields } from "./frame";
 import { Members } from "./members";
 import { NewUser } from "./new-user";

@@ -1,5 +1,6 @@
 import { Link, useLocation } from "wouter";
 import { useMutation, usePages } from "../../../api/hooks";
+import { Opens } from "../../../components/ask";
 import { Badge } from "../../../components/badge";
 import { Confirm } from "../../../components/dialog";
 import { Checkbox, TextField } from "../../../components/fields";
@@ -7,7 +8,6 @@ import { Empty, Loaded } from "../../../components/states";
 import { type Column, More, Table } from "../../../components/table";
 import { Time } from "../../../components/time";
 import * as api from "../../../generated/graphql";
-import { Opens } from "../ask";
 import { People, SLUG_HINT, useFields, useSearchBox } from "./frame";
 
 type Campaign = api.CampaignLineFragment;

@@ -4,10 +4,11 @@ import { errorsAt, type Refusal } from "../../../api/hooks";
 import { Badge } from "../../../components/badge";
 import { TextField } from "../../../components/fields";
 import { Page } from "../../../components/page";
+import { useSettled } from "../../../components/settled";
 import { Empty } from "../../../components/states";
 import type { PersonFragment } from "../../../generated/graphql";
 import "../operators.css";
-import { useParameter, useSettled } from "../state";
+import { useParameter } from "../state";
 
 const TABS = {
   Users: "users",

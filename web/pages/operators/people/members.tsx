@@ -1,11 +1,11 @@
 /** A campaign's reviewers, or an organization's members. */
 import { type Refusal, useMutation, usePages } from "../../../api/hooks";
 import type { Document } from "../../../api/transport";
+import { Ask } from "../../../components/ask";
 import { Empty, Loaded, Refusals } from "../../../components/states";
 import { More, Table } from "../../../components/table";
 import { toast } from "../../../components/toast";
 import * as api from "../../../generated/graphql";
-import { Ask } from "../ask";
 import { UserFinder } from "../choices";
 import { UserLink } from "./frame";
 

@@ -1,11 +1,11 @@
 import { Link } from "wouter";
 import { usePages } from "../../../api/hooks";
+import { Opens } from "../../../components/ask";
 import { Empty, Loaded } from "../../../components/states";
 import { More, Table } from "../../../components/table";
 import { Time } from "../../../components/time";
 import * as api from "../../../generated/graphql";
 import { NewProgram } from "../../programs/list";
-import { Opens } from "../ask";
 import { People } from "./frame";
 
 export default function Programs() {

@@ -1,4 +1,5 @@
 import { usePages } from "../../../api/hooks";
+import { Ask } from "../../../components/ask";
 import { Badge } from "../../../components/badge";
 import { Empty, Loaded } from "../../../components/states";
 import { type Column, More, Table } from "../../../components/table";
@@ -6,7 +7,6 @@ import { Time } from "../../../components/time";
 import { inWords } from "../../../components/words";
 import * as api from "../../../generated/graphql";
 import { useViewer } from "../../../shell/viewer";
-import { Ask } from "../ask";
 import { People, UserLink } from "./frame";
 
 type Token = api.TokenLineFragment;

@@ -1,12 +1,12 @@
 import { useState } from "react";
 import { useParams } from "wouter";
 import { useMutation, useQuery } from "../../../api/hooks";
+import { Ask, Opens } from "../../../components/ask";
 import { Confirm } from "../../../components/dialog";
 import { Checkbox, TextField } from "../../../components/fields";
 import { Section } from "../../../components/page";
 import { Loaded } from "../../../components/states";
 import * as api from "../../../generated/graphql";
-import { Ask, Opens } from "../ask";
 import { Missing, People, Standing, useFields } from "./frame";
 import { EMAIL_HINT } from "./new-user";
 import { SignInLink } from "./sign-in-link";

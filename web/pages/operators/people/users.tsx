@@ -1,9 +1,9 @@
 import { usePages } from "../../../api/hooks";
+import { Opens } from "../../../components/ask";
 import { Empty, Loaded } from "../../../components/states";
 import { type Column, More, Table } from "../../../components/table";
 import { Time } from "../../../components/time";
 import * as api from "../../../generated/graphql";
-import { Opens } from "../ask";
 import { People, UserLink, useSearchBox } from "./frame";
 import { NewUser } from "./new-user";
 

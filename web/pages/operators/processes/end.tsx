@@ -1,5 +1,5 @@
+import { Ask } from "../../../components/ask";
 import { CancelProcessDocument } from "../../../generated/graphql";
-import { Ask } from "../ask";
 
 export const End = ({
   process: { id, subject },

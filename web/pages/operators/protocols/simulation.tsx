@@ -5,13 +5,13 @@ import { Status } from "../../../components/badge";
 import { Button } from "../../../components/button";
 import { Section } from "../../../components/page";
 import { ProtocolGraph } from "../../../components/protocol-graph";
+import { useSettled } from "../../../components/settled";
 import { Notice } from "../../../components/states";
 import { counted } from "../../../components/words";
 import * as api from "../../../generated/graphql";
 import { explain } from "../../reviews/judgment";
 import RubricFields from "../../reviews/rubric-fields";
 import { CampaignSelect } from "../choices";
-import { useSettled } from "../state";
 
 interface Props {
   document: unknown;

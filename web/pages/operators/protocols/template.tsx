@@ -6,13 +6,14 @@ import { Form, TextField } from "../../../components/fields";
 import { Page, Section } from "../../../components/page";
 import { ProtocolGraph } from "../../../components/protocol-graph";
 import { SchemaForm } from "../../../components/schema-form";
+import { useSettled } from "../../../components/settled";
 import { Loaded, Notice } from "../../../components/states";
 import { toast } from "../../../components/toast";
 import * as api from "../../../generated/graphql";
 import { OrganizationSelect, UserList } from "../choices";
 import "../operators.css";
 import { Options } from "../options";
-import { useKept, useSettled } from "../state";
+import { useKept } from "../state";
 import { asText, useNewDraft } from "./drafts";
 
 type Template = api.TemplateListQuery["protocolTemplates"][number];

@@ -1,6 +1,7 @@
 import { Link, useParams } from "wouter";
 import { save } from "../../../api/files";
 import { usePages, useQuery } from "../../../api/hooks";
+import { Ask } from "../../../components/ask";
 import { Badge } from "../../../components/badge";
 import { Button } from "../../../components/button";
 import { Page, Section } from "../../../components/page";
@@ -8,7 +9,6 @@ import { Empty, Loaded, Notice } from "../../../components/states";
 import { More, Table } from "../../../components/table";
 import { Time } from "../../../components/time";
 import * as api from "../../../generated/graphql";
-import { Ask } from "../ask";
 import "../operators.css";
 import { asText, useNewDraft } from "./drafts";
 import { Simulation } from "./simulation";

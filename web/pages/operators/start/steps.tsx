@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
+import { Opens } from "../../../components/ask";
 import { Button } from "../../../components/button";
 import { Section } from "../../../components/page";
-import { Opens } from "../ask";
 import { NewCampaign } from "../people/campaigns";
 import { NewUser } from "../people/new-user";
 

@@ -2,12 +2,13 @@ import { useState } from "react";
 import { Link } from "wouter";
 import { errorsAt, type Refusal, useQuery } from "../../../api/hooks";
 import { TextArea, TextField } from "../../../components/fields";
+import { useSettled } from "../../../components/settled";
 import { Empty, Loaded, Notice } from "../../../components/states";
 import { Time } from "../../../components/time";
 import * as api from "../../../generated/graphql";
 import { OrganizationSelect, UserList } from "../choices";
 import { Options } from "../options";
-import { type Edit, useSettled } from "../state";
+import type { Edit } from "../state";
 import { Files, type useTransfers } from "./files";
 import type { Plan } from "./plan";
 

@@ -1,7 +1,7 @@
 /** Writing a draft, then checking its redaction. Only the redacted text is ever submitted. */
 import { type ReactNode, useState } from "react";
 import { type Refusal, useMutation } from "../../../api/hooks";
-import { Button } from "../../../components/button";
+import { Opens } from "../../../components/ask";
 import { Confirm } from "../../../components/dialog";
 import { Page } from "../../../components/page";
 import * as api from "../../../generated/graphql";
@@ -94,26 +94,22 @@ export function Editor({ program, title, name, earlier, send, sending, children 
   );
 }
 
-function Discard({ onDiscard }: { onDiscard: () => void }) {
-  const [asking, setAsking] = useState(false);
-  return (
-    <>
-      <Button onClick={() => setAsking(true)}>Discard</Button>
-      {asking && (
-        <Confirm
-          title="Discard what you have typed?"
-          action="Discard it"
-          danger
-          mutation={{ busy: false, errors: [] }}
-          onClose={() => setAsking(false)}
-          onConfirm={() => {
-            setAsking(false);
-            onDiscard();
-          }}
-        >
-          <p>It is kept nowhere else.</p>
-        </Confirm>
-      )}
-    </>
-  );
-}
+const Discard = ({ onDiscard }: { onDiscard: () => void }) => (
+  <Opens label="Discard">
+    {(close) => (
+      <Confirm
+        title="Discard what you have typed?"
+        action="Discard it"
+        danger
+        mutation={{ busy: false, errors: [] }}
+        onClose={close}
+        onConfirm={() => {
+          close();
+          onDiscard();
+        }}
+      >
+        <p>It is kept nowhere else.</p>
+      </Confirm>
+    )}
+  </Opens>
+);

@@ -1,6 +1,6 @@
 import { useState } from "react";
 import { errorsAt, useMutation, usePages } from "../../../api/hooks";
-import { Button } from "../../../components/button";
+import { Opens } from "../../../components/ask";
 import { Confirm } from "../../../components/dialog";
 import { Choice, TextField } from "../../../components/fields";
 import { Section } from "../../../components/page";
@@ -19,12 +19,13 @@ interface Held {
 
 export function Members({ program: { slug: program } }: { program: Pick<Program, "slug"> }) {
   const pages = usePages(api.MemberListDocument, { program }, (result) => result.programMembers);
-  const [granting, setGranting] = useState(false);
   const [revoking, setRevoking] = useState<Held>();
   return (
     <Section
       title="Members"
-      actions={<Button onClick={() => setGranting(true)}>Give a role</Button>}
+      actions={
+        <Opens label="Give a role">{(close) => <Grant program={program} onClose={close} />}</Opens>
+      }
     >
       <Loaded query={pages}>
         {({ nodes }) => (
@@ -62,7 +63,6 @@ export function Members({ program: { slug: program } }: { program: Pick<Program,
         )}
       </Loaded>
       <More pages={pages} />
-      {granting && <Grant program={program} onClose={() => setGranting(false)} />}
       {revoking && (
         <Revoke program={program} {...revoking} onClose={() => setRevoking(undefined)} />
       )}

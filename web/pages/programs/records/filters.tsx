@@ -1,10 +1,10 @@
-import { useEffect, useState } from "react";
+import { useState } from "react";
 import { Select, TextField } from "../../../components/fields";
+import { useSettled } from "../../../components/settled";
 import { useAddress } from "../address";
 import { holds, type Program, WRITERS } from "../frame";
 import { SCALE } from "../wording";
 
-const TYPING_PAUSE_MS = 250;
 const SCORES = SCALE.map(String);
 
 const CHOICES = {
@@ -18,16 +18,6 @@ const CHOICES = {
 } as const;
 
 const FURTHER = ["preference", "second", "preferredFrom", "rejectedUpTo", "from", "to"];
-
-/** What was typed, once the typing pauses. */
-function useSettled(text: string): string {
-  const [settled, setSettled] = useState(text);
-  useEffect(() => {
-    const timer = setTimeout(() => setSettled(text), TYPING_PAUSE_MS);
-    return () => clearTimeout(timer);
-  }, [text]);
-  return settled.trim();
-}
 
 /** `area=billing`. A value that reads as JSON, such as `3` or `true`, is taken as that. */
 function labelsOf(text: string) {
@@ -52,8 +42,8 @@ export function useFilters(ticket: string) {
   const { get, oneOf, day } = useAddress();
   return {
     status: oneOf("status", CHOICES.status) ?? null,
-    author: useSettled(get("author")) || undefined,
-    sourceTicketId: useSettled(ticket) || undefined,
+    author: useSettled(get("author").trim()) || undefined,
+    sourceTicketId: useSettled(ticket.trim()) || undefined,
     labels: labelsOf(useSettled(get("label"))),
     overdue: get("only") === "overdue" || undefined,
     stalled: get("only") === "stalled" || undefined,

@@ -1,7 +1,7 @@
 import { useState } from "react";
 import { Link } from "wouter";
 import { useMutation } from "../../../api/hooks";
-import { Button } from "../../../components/button";
+import { Opens } from "../../../components/ask";
 import { Confirm } from "../../../components/dialog";
 import { Checkbox, Choice, TextField } from "../../../components/fields";
 import { Notice } from "../../../components/states";
@@ -21,15 +21,9 @@ interface Props {
   ticket?: string;
 }
 
-export function Withdraw(props: Props) {
-  const [asking, setAsking] = useState(false);
-  return (
-    <>
-      <Button onClick={() => setAsking(true)}>Withdraw consent</Button>
-      {asking && <Withdrawal {...props} onClose={() => setAsking(false)} />}
-    </>
-  );
-}
+export const Withdraw = (props: Props) => (
+  <Opens label="Withdraw consent">{(close) => <Withdrawal {...props} onClose={close} />}</Opens>
+);
 
 function Withdrawal({
   program: { slug: program },

@@ -1,9 +1,9 @@
 import { type ComponentProps, type ReactNode, useState } from "react";
-import { type Refusal, useMutation } from "../../api/hooks";
-import type { Document } from "../../api/transport";
-import { Button } from "../../components/button";
-import { Confirm } from "../../components/dialog";
-import { toast } from "../../components/toast";
+import { type Refusal, useMutation } from "../api/hooks";
+import type { Document } from "../api/transport";
+import { Button } from "./button";
+import { Confirm } from "./dialog";
+import { toast } from "./toast";
 
 interface Opener {
   label: string;

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { SeatEventsDocument } from "../../src/client/generated/graphql.js";
-import { empanel } from "../cli/offline.js";
+import { empanel } from "../cli/run.js";
 import { useDeployment } from "../support/deployment.js";
 import { REPORT } from "../support/hosted.js";
 import { judge, useMessagesApi } from "../support/messages-api.js";

@@ -5,7 +5,7 @@ import { parse } from "yaml";
 import { SECOND_ANNOTATOR } from "../../src/rlhf/protocol.js";
 import { OPERATOR_TOKEN, useDeployment } from "../support/deployment.js";
 import { newUser } from "../support/scenes.js";
-import { relay } from "./online.js";
+import { relay } from "./network.js";
 import { cliOf, launch, scratchFolder } from "./run.js";
 
 const app = useDeployment();

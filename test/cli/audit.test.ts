@@ -5,7 +5,7 @@ import { recordShape } from "../../src/engine/record-shape.js";
 import { edit, escalate } from "../engine/language/documents.js";
 import { type Actor, useDeployment } from "../support/deployment.js";
 import { ACCEPT, claim, newCampaign, ok, REJECT, review } from "../support/scenes.js";
-import { empanel } from "./offline.js";
+import { empanel } from "./run.js";
 
 const app = useDeployment();
 

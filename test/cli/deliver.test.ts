@@ -9,7 +9,8 @@ import { jsonLines, record } from "../rlhf/files/support.js";
 import { emptyFolder } from "../support/database.js";
 import { useDeployment } from "../support/deployment.js";
 import { newDesk, ticket } from "../support/records.js";
-import { empanelAt, relay } from "./online.js";
+import { relay } from "./network.js";
+import { empanelAt } from "./run.js";
 
 const app = useDeployment();
 

@@ -5,7 +5,7 @@ import { PROGRAM } from "../../src/cli/demo/program.js";
 import { seedDemo } from "../../src/cli/demo/seed.js";
 import { createClient } from "../../src/client/client.js";
 import { deploy, OPERATOR_TOKEN } from "../support/deployment.js";
-import { standIn } from "./online.js";
+import { standIn } from "./network.js";
 import { launch, scratchFolder } from "./run.js";
 
 test("the demo has every state, ignores the environment and leaves nothing behind", async () => {

@@ -6,7 +6,8 @@ import { AWKWARD, csvRows, jsonLines, parquetRows } from "../rlhf/files/support.
 import { emptyFolder } from "../support/database.js";
 import { useDeployment } from "../support/deployment.js";
 import { type Desk, newDesk, ticket } from "../support/records.js";
-import { empanelAt, standIn } from "./online.js";
+import { standIn } from "./network.js";
+import { empanelAt } from "./run.js";
 
 const app = useDeployment();
 const FORMULA = "=SUM(A1:A2) is wrong";

@@ -4,7 +4,8 @@ import { expect, test } from "vitest";
 import { emptyFolder } from "../support/database.js";
 import { useDeployment } from "../support/deployment.js";
 import { newDesk, ticket } from "../support/records.js";
-import { empanelAt, relay } from "./online.js";
+import { relay } from "./network.js";
+import { empanelAt } from "./run.js";
 
 const app = useDeployment();
 const ZENDESK = "test/fixtures/import/zendesk.csv";

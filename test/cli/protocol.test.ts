@@ -5,7 +5,7 @@ import { afterAll, describe, expect, test } from "vitest";
 import { parseJson } from "../../src/engine/json-source.js";
 import { contentHash } from "../../src/engine/hash.js";
 import { edit, escalate, single } from "../engine/language/documents.js";
-import { empanel } from "./offline.js";
+import { empanel } from "./run.js";
 
 const folder = await mkdtemp(join(tmpdir(), "empanel-"));
 afterAll(() => rm(folder, { recursive: true }));

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { empanel } from "./offline.js";
+import { empanel } from "./run.js";
 
 test("redact changes nothing but what it removes", async () => {
   const text = "Write to\tbuyer@shop.example.net\r\nabout the bluebird launch.";

@@ -1,4 +1,4 @@
-/** The built command, run as one of a deployment's users. */
+/** The built command, in a process that ends with its test. */
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtemp, rm } from "node:fs/promises";
@@ -10,41 +10,78 @@ import type { Deployment } from "../support/deployment.js";
 
 const MAIN = fileURLToPath(new URL("../../dist/cli/main.js", import.meta.url));
 
-export function launch(env: NodeJS.ProcessEnv, args: string[], input = "") {
-  const child = spawn(process.execPath, [MAIN, ...args], { env });
-  const output = { stdout: "", stderr: "" };
-  child.stdin.on("error", () => {}).end(input);
-  for (const name of ["stdout", "stderr"] as const) {
-    child[name].setEncoding("utf8").on("data", (text) => (output[name] += text));
+class Ending {
+  readonly #bytes: Buffer;
+  readonly stdout: string;
+
+  constructor(
+    readonly code: number | null,
+    bytes: Buffer,
+    readonly stderr: string,
+  ) {
+    this.#bytes = bytes;
+    this.stdout = String(bytes);
   }
-  const ended = once(child, "close").then(([code]) => ({
-    code: code as number | null,
-    ...output,
-    get json(): any {
-      return JSON.parse(output.stdout);
-    },
-  }));
+
+  get bytes(): Buffer {
+    return this.#bytes;
+  }
+
+  get json(): any {
+    return JSON.parse(this.stdout);
+  }
+}
+
+type Input = string | Buffer;
+
+export function launch(env: NodeJS.ProcessEnv, args: string[], input: Input = "", cwd?: string) {
+  const child = spawn(process.execPath, [MAIN, ...args], { env, cwd });
+  const pieces = { stdout: [] as Buffer[], stderr: [] as Buffer[] };
+  const output = (name: keyof typeof pieces) => Buffer.concat(pieces[name]);
+  child.stdin.on("error", () => {}).end(input);
+  child.stdout.on("data", (piece) => pieces.stdout.push(piece));
+  child.stderr.on("data", (piece) => pieces.stderr.push(piece));
+  const ended = once(child, "close").then(
+    ([code]) => new Ending(code, output("stdout"), String(output("stderr"))),
+  );
   onTestFinished(async () => {
     child.kill();
     await ended;
   });
 
   /** Waits until the command has printed this. */
-  async function printed(pattern: RegExp, name: keyof typeof output = "stdout") {
-    while (!pattern.test(output[name])) {
-      const more = await Promise.race([once(child[name], "data"), ended.then(() => null)]);
-      if (!more) throw new Error(`Ended without ${pattern}: ${output.stdout}${output.stderr}`);
+  async function printed(pattern: RegExp, name: keyof typeof pieces = "stdout") {
+    for (;;) {
+      const match = pattern.exec(String(output(name)));
+      if (match) return match;
+      if (await Promise.race([once(child[name], "data"), ended.then(() => null)])) continue;
+      const { stdout, stderr } = await ended;
+      throw new Error(`Ended without ${pattern}: ${stdout}${stderr}`);
     }
-    return pattern.exec(output[name])!;
   }
   return { child, ended, printed };
 }
 
+/** With an empty environment, so that no server can be involved. */
+export const empanel = (args: string[], input?: Input, cwd?: string) =>
+  launch({}, args, input, cwd).ended;
+
+/** `deliver` finds git on the `PATH`. */
+const envOf = (url: string, token?: string) => ({
+  PATH: process.env.PATH,
+  EMPANEL_URL: url,
+  EMPANEL_TOKEN: token,
+});
+
+export const empanelAt = (url: string, token: string | undefined, args: string[]) =>
+  launch(envOf(url, token), args).ended;
+
+/** As one of a deployment's users. */
 export function cliOf(app: Deployment, { token }: { token?: string }) {
-  const env = () => ({ EMPANEL_URL: app.url(), EMPANEL_TOKEN: token });
-  return Object.assign((...args: string[]) => launch(env(), args).ended, {
-    launch: (...args: string[]) => launch(env(), args),
-    piping: (input: string, ...args: string[]) => launch(env(), args, input).ended,
+  const start = (args: string[], input?: Input) => launch(envOf(app.url(), token), args, input);
+  return Object.assign((...args: string[]) => start(args).ended, {
+    launch: (...args: string[]) => start(args),
+    piping: (input: string, ...args: string[]) => start(args, input).ended,
   });
 }
 

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { RlhfRecordEventsDocument } from "../../../src/client/generated/graphql.js";
 import { SECOND_ANNOTATOR } from "../../../src/rlhf/protocol.js";
-import { empanel } from "../../cli/offline.js";
+import { empanel } from "../../cli/run.js";
 import { edit } from "../../engine/language/documents.js";
 import { type Actor, useDeployment } from "../../support/deployment.js";
 import { eventually, OPUS } from "../../support/hosted.js";

@@ -1,30 +1,8 @@
-import { execFile } from "node:child_process";
+/** What can stand between the command and its server. */
 import { once } from "node:events";
 import { createServer, type RequestListener } from "node:http";
 import type { AddressInfo } from "node:net";
-import { fileURLToPath } from "node:url";
 import { onTestFinished } from "vitest";
-
-const MAIN = fileURLToPath(new URL("../../dist/cli/main.js", import.meta.url));
-
-/** Runs the built command against a server. `json` is what it printed, parsed. */
-export function empanelAt(url: string, token: string | undefined, args: string[]) {
-  const env = { PATH: process.env.PATH, EMPANEL_URL: url, EMPANEL_TOKEN: token };
-  return new Promise<{
-    code: number | null;
-    bytes: Buffer;
-    stdout: string;
-    stderr: string;
-    json: any;
-  }>((resolve) => {
-    const options = { env, encoding: "buffer", maxBuffer: Infinity } as const;
-    const child = execFile(process.execPath, [MAIN, ...args], options, (_, bytes, stderr) => {
-      const stdout = String(bytes);
-      const json = args.includes("--json") && stdout ? JSON.parse(stdout) : undefined;
-      resolve({ code: child.exitCode, bytes, stdout, stderr: String(stderr), json });
-    });
-  });
-}
 
 /** A server for this test alone, to stand where a network or a proxy would. */
 export async function standIn(listener: RequestListener): Promise<string> {

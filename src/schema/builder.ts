@@ -5,7 +5,6 @@ import type PrismaTypes from "../db/generated/pothos.js";
 import { getDatamodel } from "../db/generated/pothos.js";
 import type { Json } from "../engine/json.js";
 import type { Context } from "../services/context.js";
-import { DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE } from "../services/pages.js";
 
 interface Types {
   Context: Context;
@@ -28,8 +27,6 @@ export const builder = new SchemaBuilder<Types>({
   prisma: {
     client: (context) => context.store.prisma,
     dmmf: getDatamodel(),
-    defaultConnectionSize: DEFAULT_PAGE_SIZE,
-    maxConnectionSize: MAX_PAGE_SIZE,
   },
   relay: {
     nodesOnConnection: true,

@@ -33,7 +33,7 @@ interface Connection<Node> {
   pageInfo: { hasNextPage: boolean; endCursor?: string | null };
 }
 
-/** For a query that takes `$after`. Its data is the first page's, with every page's `nodes`. See `<More>`. */
+/** For a query that takes `$after`. Its data is the first page's, with every page's `nodes`. See `<PagedTable>`. */
 export function usePages<Result, Variables extends { after?: string | null }, Node>(
   document: Document<Result, Variables>,
   variables: NoInfer<Variables>,

@@ -20,8 +20,14 @@ export const ErrorState = ({ error, retry }: { error: Error; retry: () => unknow
   </div>
 );
 
+export interface Query<Data> {
+  data: Data | undefined;
+  error: Error | null;
+  refetch: () => unknown;
+}
+
 interface LoadedProps<Data> {
-  query: { data: Data | undefined; error: Error | null; refetch: () => unknown };
+  query: Query<Data>;
   children: (data: Data) => ReactNode;
 }
 

@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { Button } from "./button";
+import { Loaded, type Query } from "./states";
 
 export interface Column<Row> {
   name: string;
@@ -59,3 +60,15 @@ export const More = ({ pages }: { pages: Pages }) =>
       Show more
     </Button>
   );
+
+interface PagedProps<Row> extends Omit<Props<Row>, "rows"> {
+  pages: Pages & Query<{ nodes: Row[] }>;
+}
+
+/** A list from `usePages`: its loading and failure, its rows, and the button for more. */
+export const PagedTable = <Row,>({ pages, ...table }: PagedProps<Row>) => (
+  <>
+    <Loaded query={pages}>{({ nodes }) => <Table rows={nodes} {...table} />}</Loaded>
+    <More pages={pages} />
+  </>
+);

@@ -4,8 +4,8 @@ import { Opens } from "../../../components/ask";
 import { Badge } from "../../../components/badge";
 import { Confirm } from "../../../components/dialog";
 import { Checkbox, TextField } from "../../../components/fields";
-import { Empty, Loaded } from "../../../components/states";
-import { type Column, More, Table } from "../../../components/table";
+import { Empty } from "../../../components/states";
+import { type Column, PagedTable } from "../../../components/table";
 import { Time } from "../../../components/time";
 import * as api from "../../../generated/graphql";
 import { People, SLUG_HINT, useFields, useSearchBox } from "./frame";
@@ -57,22 +57,17 @@ export default function Campaigns() {
     >
       <div className="card stack">
         {box}
-        <Loaded query={pages}>
-          {({ nodes }) => (
-            <Table
-              label="Campaigns"
-              rows={nodes}
-              keyOf={({ slug }) => slug}
-              columns={COLUMNS}
-              empty={
-                <Empty title={search ? "No campaign matches" : "No campaigns yet"}>
-                  A campaign is a body of work with its own reviewers.
-                </Empty>
-              }
-            />
-          )}
-        </Loaded>
-        <More pages={pages} />
+        <PagedTable
+          label="Campaigns"
+          pages={pages}
+          keyOf={({ slug }) => slug}
+          columns={COLUMNS}
+          empty={
+            <Empty title={search ? "No campaign matches" : "No campaigns yet"}>
+              A campaign is a body of work with its own reviewers.
+            </Empty>
+          }
+        />
       </div>
     </People>
   );

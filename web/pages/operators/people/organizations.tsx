@@ -4,8 +4,8 @@ import { Opens } from "../../../components/ask";
 import { Badge } from "../../../components/badge";
 import { Confirm } from "../../../components/dialog";
 import { TextField } from "../../../components/fields";
-import { Empty, Loaded } from "../../../components/states";
-import { type Column, More, Table } from "../../../components/table";
+import { Empty } from "../../../components/states";
+import { type Column, PagedTable } from "../../../components/table";
 import { Time } from "../../../components/time";
 import * as api from "../../../generated/graphql";
 import { People, SLUG_HINT, useFields, useSearchBox } from "./frame";
@@ -45,23 +45,18 @@ export default function Organizations() {
     >
       <div className="card stack">
         {box}
-        <Loaded query={pages}>
-          {({ nodes }) => (
-            <Table
-              label="Organizations"
-              rows={nodes}
-              keyOf={({ id }) => id}
-              columns={COLUMNS}
-              empty={
-                <Empty title={search ? "No organization matches" : "No organizations yet"}>
-                  A protocol can give its seats to an organization's members, or keep them off their
-                  colleagues' work.
-                </Empty>
-              }
-            />
-          )}
-        </Loaded>
-        <More pages={pages} />
+        <PagedTable
+          label="Organizations"
+          pages={pages}
+          keyOf={({ id }) => id}
+          columns={COLUMNS}
+          empty={
+            <Empty title={search ? "No organization matches" : "No organizations yet"}>
+              A protocol can give its seats to an organization's members, or keep them off their
+              colleagues' work.
+            </Empty>
+          }
+        />
       </div>
     </People>
   );

@@ -1,8 +1,8 @@
 import { Link } from "wouter";
 import { usePages } from "../../../api/hooks";
 import { Opens } from "../../../components/ask";
-import { Empty, Loaded } from "../../../components/states";
-import { More, Table } from "../../../components/table";
+import { Empty } from "../../../components/states";
+import { PagedTable } from "../../../components/table";
 import { Time } from "../../../components/time";
 import * as api from "../../../generated/graphql";
 import { NewProgram } from "../../programs/list";
@@ -20,33 +20,28 @@ export default function Programs() {
       }
     >
       <div className="card stack">
-        <Loaded query={pages}>
-          {({ nodes }) => (
-            <Table
-              label="Programs"
-              rows={nodes}
-              keyOf={({ slug }) => slug}
-              columns={[
-                {
-                  name: "Program",
-                  cell: ({ slug }) => <Link href={`/people/programs/${slug}`}>{slug}</Link>,
-                },
-                {
-                  name: "Second annotator",
-                  cell: ({ secondAnnotatorRate: rate }) => `At least ${Math.round(rate * 100)}%`,
-                },
-                { name: "Time zone", cell: ({ timeZone }) => timeZone },
-                { name: "Created", cell: ({ createdAt }) => <Time at={createdAt} /> },
-              ]}
-              empty={
-                <Empty title="No programs yet">
-                  A program turns one client's support tickets into RLHF records.
-                </Empty>
-              }
-            />
-          )}
-        </Loaded>
-        <More pages={pages} />
+        <PagedTable
+          label="Programs"
+          pages={pages}
+          keyOf={({ slug }) => slug}
+          columns={[
+            {
+              name: "Program",
+              cell: ({ slug }) => <Link href={`/people/programs/${slug}`}>{slug}</Link>,
+            },
+            {
+              name: "Second annotator",
+              cell: ({ secondAnnotatorRate: rate }) => `At least ${Math.round(rate * 100)}%`,
+            },
+            { name: "Time zone", cell: ({ timeZone }) => timeZone },
+            { name: "Created", cell: ({ createdAt }) => <Time at={createdAt} /> },
+          ]}
+          empty={
+            <Empty title="No programs yet">
+              A program turns one client's support tickets into RLHF records.
+            </Empty>
+          }
+        />
       </div>
     </People>
   );

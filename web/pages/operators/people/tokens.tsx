@@ -1,8 +1,8 @@
 import { usePages } from "../../../api/hooks";
 import { Ask } from "../../../components/ask";
 import { Badge } from "../../../components/badge";
-import { Empty, Loaded } from "../../../components/states";
-import { type Column, More, Table } from "../../../components/table";
+import { Empty } from "../../../components/states";
+import { type Column, PagedTable } from "../../../components/table";
 import { Time } from "../../../components/time";
 import { inWords } from "../../../components/words";
 import * as api from "../../../generated/graphql";
@@ -56,20 +56,13 @@ function Revoke({ token: { id, label, user } }: { token: Token }) {
 export function TokenTable({ userId }: { userId?: string }) {
   const pages = usePages(api.TokenListDocument, { userId }, ({ tokens }) => tokens);
   return (
-    <>
-      <Loaded query={pages}>
-        {({ nodes }) => (
-          <Table
-            label="Tokens"
-            rows={nodes}
-            keyOf={({ id }) => id}
-            columns={userId ? COLUMNS.slice(1) : COLUMNS}
-            empty={<Empty title="No token is in use" />}
-          />
-        )}
-      </Loaded>
-      <More pages={pages} />
-    </>
+    <PagedTable
+      label="Tokens"
+      pages={pages}
+      keyOf={({ id }) => id}
+      columns={userId ? COLUMNS.slice(1) : COLUMNS}
+      empty={<Empty title="No token is in use" />}
+    />
   );
 }
 

@@ -1,7 +1,7 @@
 import { usePages } from "../../../api/hooks";
 import { Opens } from "../../../components/ask";
-import { Empty, Loaded } from "../../../components/states";
-import { type Column, More, Table } from "../../../components/table";
+import { Empty } from "../../../components/states";
+import { type Column, PagedTable } from "../../../components/table";
 import { Time } from "../../../components/time";
 import * as api from "../../../generated/graphql";
 import { People, UserLink, useSearchBox } from "./frame";
@@ -29,18 +29,13 @@ export default function Users() {
     >
       <div className="card stack">
         {box}
-        <Loaded query={pages}>
-          {({ nodes }) => (
-            <Table
-              label="Users"
-              rows={nodes}
-              keyOf={({ id }) => id}
-              columns={COLUMNS}
-              empty={<Empty title="Nobody matches" />}
-            />
-          )}
-        </Loaded>
-        <More pages={pages} />
+        <PagedTable
+          label="Users"
+          pages={pages}
+          keyOf={({ id }) => id}
+          columns={COLUMNS}
+          empty={<Empty title="Nobody matches" />}
+        />
       </div>
     </People>
   );

@@ -2,8 +2,8 @@ import { Link } from "wouter";
 import { useLive, usePages } from "../../../api/hooks";
 import { ProcessStatus } from "../../../components/badge";
 import { Page, Section } from "../../../components/page";
-import { Empty, Loaded } from "../../../components/states";
-import { type Column, More, Table } from "../../../components/table";
+import { Empty } from "../../../components/states";
+import { type Column, PagedTable } from "../../../components/table";
 import { Time } from "../../../components/time";
 import { inWords } from "../../../components/words";
 import * as api from "../../../generated/graphql";
@@ -114,18 +114,13 @@ export default function Processes() {
             onChange={setProtocol}
           />
         </div>
-        <Loaded query={pages}>
-          {({ nodes }) => (
-            <Table
-              label="Processes"
-              rows={nodes}
-              keyOf={({ id }) => id}
-              columns={COLUMNS}
-              empty={empty}
-            />
-          )}
-        </Loaded>
-        <More pages={pages} />
+        <PagedTable
+          label="Processes"
+          pages={pages}
+          keyOf={({ id }) => id}
+          columns={COLUMNS}
+          empty={empty}
+        />
       </Section>
     </Page>
   );

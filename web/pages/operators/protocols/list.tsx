@@ -2,8 +2,7 @@ import { Link } from "wouter";
 import { usePages } from "../../../api/hooks";
 import { Badge } from "../../../components/badge";
 import { Page, Section } from "../../../components/page";
-import { Loaded } from "../../../components/states";
-import { type Column, More, Table } from "../../../components/table";
+import { type Column, PagedTable, Table } from "../../../components/table";
 import { Time } from "../../../components/time";
 import { inWords } from "../../../components/words";
 import * as api from "../../../generated/graphql";
@@ -63,12 +62,7 @@ export default function Protocols() {
         </Section>
       )}
       <Section title="Published">
-        <Loaded query={pages}>
-          {({ nodes }) => (
-            <Table label="Protocols" rows={nodes} keyOf={({ id }) => id} columns={COLUMNS} />
-          )}
-        </Loaded>
-        <More pages={pages} />
+        <PagedTable label="Protocols" pages={pages} keyOf={({ id }) => id} columns={COLUMNS} />
       </Section>
     </Page>
   );

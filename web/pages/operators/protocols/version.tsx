@@ -6,7 +6,7 @@ import { Badge } from "../../../components/badge";
 import { Button } from "../../../components/button";
 import { Page, Section } from "../../../components/page";
 import { Empty, Loaded, Notice } from "../../../components/states";
-import { More, Table } from "../../../components/table";
+import { PagedTable } from "../../../components/table";
 import { Time } from "../../../components/time";
 import * as api from "../../../generated/graphql";
 import "../operators.css";
@@ -154,27 +154,22 @@ function Versions({ of: { id, slug } }: { of: Protocol }) {
   );
   return (
     <Section title="Versions">
-      <Loaded query={pages}>
-        {({ nodes }) => (
-          <Table
-            label="Versions"
-            rows={nodes}
-            keyOf={(version) => version.id}
-            columns={[
-              { name: "Content hash", cell: name },
-              { name: "Published", cell: ({ createdAt }) => <Time at={createdAt} /> },
-              {
-                name: "Actions",
-                kind: "actions",
-                cell: (version) => (
-                  <Link href={`/processes?protocol=${version.id}`}>Its processes</Link>
-                ),
-              },
-            ]}
-          />
-        )}
-      </Loaded>
-      <More pages={pages} />
+      <PagedTable
+        label="Versions"
+        pages={pages}
+        keyOf={(version) => version.id}
+        columns={[
+          { name: "Content hash", cell: name },
+          { name: "Published", cell: ({ createdAt }) => <Time at={createdAt} /> },
+          {
+            name: "Actions",
+            kind: "actions",
+            cell: (version) => (
+              <Link href={`/processes?protocol=${version.id}`}>Its processes</Link>
+            ),
+          },
+        ]}
+      />
     </Section>
   );
 }

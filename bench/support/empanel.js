@@ -9,7 +9,7 @@ const operatorToken = randomUUID();
 
 export const CLAIM =
   "mutation { claimNextSeat { assignment { id holdUntil } userErrors { message } } }";
-export const RESPOND =
+const RESPOND =
   "mutation ($input: RespondInput!) { respondToAssignment(input: $input) { assignment { id status } userErrors { message } } }";
 export const ANSWER = {
   response: { verdict: "accept" },

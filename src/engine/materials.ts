@@ -1,7 +1,7 @@
 /** How materials are named, and how much of one a bundle shows. */
 
 export const INLINE_BYTES = 16 * 1024;
-export const PREVIEW_CHARACTERS = 400;
+const PREVIEW_CHARACTERS = 400;
 
 const ARTIFACTS = "tfp://artifacts/";
 

@@ -14,7 +14,7 @@ export interface Member {
 export const hasRole = (member: Member, ...roles: ProgramRole[]): boolean =>
   roles.some((role) => member.roles.includes(role));
 
-export const isAuthorOf = (record: Pick<RlhfRecord, "authorId">, member: Member): boolean =>
+const isAuthorOf = (record: Pick<RlhfRecord, "authorId">, member: Member): boolean =>
   record.authorId === member.id && hasRole(member, "author");
 
 export const mayChange = (record: Pick<RlhfRecord, "authorId">, member: Member): boolean =>

@@ -9,7 +9,7 @@ import {
   writtenFields,
 } from "./document.js";
 
-export const MAX_DRAFT_CHARACTERS = 1024 * 1024;
+const MAX_DRAFT_CHARACTERS = 1024 * 1024;
 
 const identifier = z.union(
   [filled.max(500), z.int()],

@@ -59,7 +59,7 @@ export function enumOf<Value extends string>(
 
 const ErrorCode = builder.enumType("ErrorCode", { values: ERROR_CODES });
 
-export const UserErrorType = builder.objectRef<UserError>("UserError").implement({
+const UserErrorType = builder.objectRef<UserError>("UserError").implement({
   description: "A refusal that the caller can act on. Nothing was changed.",
   fields: (t) => ({
     code: t.expose("code", { type: ErrorCode }),

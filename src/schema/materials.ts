@@ -40,7 +40,7 @@ export const MaterialType = builder.prismaObject("Material", {
   }),
 });
 
-export const SkillVersionType = builder.prismaObject("SkillVersion", {
+const SkillVersionType = builder.prismaObject("SkillVersion", {
   description: "Guidance that a protocol supplies to its reviewers. A version never changes.",
   fields: (t) => ({
     id: t.exposeID("id"),

@@ -32,7 +32,7 @@ export const UserType = builder.prismaObject("User", {
   }),
 });
 
-export const TokenType = builder.prismaObject("Token", {
+const TokenType = builder.prismaObject("Token", {
   description: "A bearer token. Its secret is shown once, when it is created.",
   fields: (t) => ({
     id: t.exposeID("id"),

@@ -15,10 +15,7 @@ import { commitRun, moveRun, runUpToDate } from "./run-steps.js";
 import { useCase } from "./use-case.js";
 import { blindingFor } from "./views.js";
 
-export async function showRun(
-  context: Context,
-  stored: StoredRun | undefined,
-): Promise<RunView | null> {
+async function showRun(context: Context, stored: StoredRun | undefined): Promise<RunView | null> {
   if (!stored) return null;
   const processIds = stored.stages.flatMap(({ review }) => review?.processId ?? []);
   const processes = await Promise.all(processIds.map((id) => present(context.load.process(id))));

@@ -6,7 +6,7 @@ import { type Browser, type BrowserContextOptions, chromium, type Page } from "p
 import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
 import type { Deployment } from "../support/deployment.js";
 
-export const PHONE = { width: 375, height: 740 };
+const PHONE = { width: 375, height: 740 };
 const DESKTOP = { width: 1280, height: 800 };
 
 /** Would run or fetch something, if a page took it for HTML. */

@@ -2,7 +2,7 @@
 import { decide } from "./model-reducers.js";
 
 const MINUTE = 60_000;
-export const MAX_CALLS_A_SEAT = 100;
+const MAX_CALLS_A_SEAT = 100;
 
 export const isLive = ({ status }) => status === "accepted" || status === "pending";
 export const isDone = ({ status }) => status === "completed";

@@ -5,9 +5,9 @@ import type { AddressInfo } from "node:net";
 import { text as readText } from "node:stream/consumers";
 import { afterAll } from "vitest";
 
-export const API_KEY = "made-up-key-for-tests";
+const API_KEY = "made-up-key-for-tests";
 export const THINKING = "Private deliberation.";
-export const TOKENS = {
+const TOKENS = {
   input_tokens: 100,
   output_tokens: 20,
   cache_creation_input_tokens: 7,

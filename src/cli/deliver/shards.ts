@@ -11,7 +11,7 @@ const MAX_BYTES = 8 * 1024 * 1024;
 
 export const isShard = (file: string): boolean => /^data\/records-[\w-]+\.jsonl$/.test(file);
 
-export const sha256 = (text: string): string => createHash("sha256").update(text).digest("hex");
+const sha256 = (text: string): string => createHash("sha256").update(text).digest("hex");
 
 export interface Shard {
   path: string;

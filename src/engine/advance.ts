@@ -1,5 +1,6 @@
 /** Moves a process through its graph: starts, skips, completes and reduces nodes, and finishes. */
 import type { Draft } from "./draft.js";
+import { HOUR } from "./durations.js";
 import { issueAssignments } from "./hosted.js";
 import {
   dependenciesOf,
@@ -17,8 +18,6 @@ import {
 } from "./process.js";
 import { reduce, type ReducerSources } from "./reducers.js";
 import { runningHumanNodes } from "./seats.js";
-
-const HOUR = 3_600_000;
 
 export function advance(draft: Draft): void {
   const { process } = draft;

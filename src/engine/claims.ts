@@ -1,6 +1,7 @@
 /** A claim's life: taken, then completed, declined or expired. */
 import { assign } from "./assignments.js";
 import type { Draft } from "./draft.js";
+import { MINUTE } from "./durations.js";
 import { admissionOf, admits, isEligible, type Reviewer } from "./eligibility.js";
 import { canonicalJson } from "./hash.js";
 import type { HumanNode } from "./language/document.js";
@@ -21,8 +22,6 @@ import {
   openCountOf,
   runningHumanNodes,
 } from "./seats.js";
-
-const MINUTE = 60_000;
 
 export interface Claimant extends Reviewer {
   /** Across all processes. */

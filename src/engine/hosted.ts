@@ -1,6 +1,7 @@
 /** A hosted assignment's life: issued, called, then completed, or invalid and issued again. */
 import { assign, isIndependent } from "./assignments.js";
 import type { Draft } from "./draft.js";
+import { HOUR } from "./durations.js";
 import { isJsonObject } from "./json.js";
 import { type AgentNode, isAgentNode } from "./language/document.js";
 import { resolveSpec, whyUnsupported } from "./language/models.js";
@@ -128,7 +129,6 @@ function checkPending({ status }: Assignment): void {
 }
 
 const SECOND = 1000;
-const HOUR = 3_600_000;
 
 /**
  * How long a pending assignment waits for its next call. A seat's first call and first re-issue

@@ -1,4 +1,5 @@
 /** A verification run: a contract's stages, taken in order until one is not verified. */
+import { HOUR } from "./durations.js";
 import { contentHash } from "./hash.js";
 import type { Json } from "./json.js";
 import type { InconclusiveReason, Process } from "./process.js";
@@ -72,8 +73,6 @@ export type RunCommand =
   | { type: "review_started"; process: Process }
   | { type: "review_refused"; reason: "protocol_unusable" | "subject_unfit"; detail: string }
   | { type: "review_finished"; process: Process };
-
-const HOUR = 3_600_000;
 
 export const currentStage = (run: Run): StageResult | undefined =>
   run.status === "running" ? run.stages.at(-1) : undefined;

@@ -1,6 +1,7 @@
 /** Running nodes that will not finish, or not in time, unless an operator acts. */
 import { z } from "zod";
 import { heldUpAssignments, type StaffedSeat, staffedSeats } from "../db/stalls.js";
+import { HOUR } from "../engine/durations.js";
 import { counted } from "../engine/language/wording.js";
 import { deadlineOf, type Seat, seatId } from "../engine/seats.js";
 import type { Context } from "./context.js";
@@ -14,7 +15,6 @@ import { useCase } from "./use-case.js";
 
 /** How far into each pool's seats, and into the hosted assignments, it looks. */
 export const STALL_DEPTH = 100;
-const HOUR = 3_600_000;
 
 /** Gravest first. */
 const REASONS = ["too_few_reviewers", "hosted_waiting", "due_soon"] as const;

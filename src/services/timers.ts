@@ -1,11 +1,11 @@
 /** Time passing. A hold lapses at its instant, so a read that comes before the timer does its work. */
 import { pruneEvents } from "../db/event-log.js";
 import { dueProcesses } from "../db/read-processes.js";
+import { DAY } from "../engine/durations.js";
 import { type Process, wakeAt } from "../engine/process.js";
 import type { App } from "./context.js";
 
 const DUE_AT_ONCE = 256;
-const DAY = 86_400_000;
 
 const tick = ({ store }: App, id: string): Promise<Process> =>
   store.submit({

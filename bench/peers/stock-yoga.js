@@ -1,9 +1,11 @@
 // Yoga with graphql-ws as Yoga's docs wire them, and its in-memory pub/sub. No database, and no sign-in.
+import { setMaxListeners } from "node:events";
 import { createServer } from "node:http";
 import { useServer } from "graphql-ws/use/ws";
 import { createPubSub, createSchema, createYoga } from "graphql-yoga";
 import { WebSocketServer } from "ws";
 
+setMaxListeners(0);
 const pubSub = createPubSub();
 let cursor = 0;
 

@@ -2,5 +2,5 @@
 process.on("SIGUSR2", () => {
   globalThis.gc();
   const { heapUsed, external } = process.memoryUsage();
-  console.log(heapUsed + external);
+  console.log(`holds ${heapUsed + external}`);
 });

@@ -43,10 +43,16 @@ export async function startServer(file, args, env) {
   const stop = () => (child.kill(), exited);
   atEnd(stop);
   const lines = createInterface(child.stdout)[Symbol.asyncIterator]();
-  const heldBytes = async () => (child.kill("SIGUSR2"), Number((await lines.next()).value));
-  for (let line = await lines.next(); !line.done; line = await lines.next()) {
-    const url = /ready at (http:\/\/[\d.]+:\d+)/.exec(line.value)?.[1];
-    if (url) return { url, pid: child.pid, stop, heldBytes };
+  async function printed(pattern) {
+    for (let line = await lines.next(); !line.done; line = await lines.next()) {
+      const match = pattern.exec(line.value);
+      if (match) return match[1];
+    }
+    throw new Error(`${file} has ended.`);
   }
-  throw new Error(`${file} did not start.`);
+  async function heldBytes() {
+    child.kill("SIGUSR2");
+    return Number(await printed(/^holds (\d+)/));
+  }
+  return { url: await printed(/ready at (http:\/\/[\d.]+:\d+)/), pid: child.pid, stop, heldBytes };
 }

@@ -79,19 +79,14 @@ const APPEND = statement<{ head: string; added: number }>(
        delivery, $3::timestamptz, 0
      FROM counter, wanted
    )
-   SELECT head::text, added, pg_notify('${EVENT_CHANNEL}', head || ' ' || $5::text)::text FROM counter`,
+   SELECT head::text, added FROM counter`,
 );
 
 /**
  * Also queues the events' webhooks. Must be a transaction's last statement: every other writer
  * waits on it until the commit.
  */
-export function appendEvents(
-  query: Query,
-  events: LogEvent[],
-  now: number,
-  origin: string,
-): Promise<LogEntry[]> {
+export function appendEvents(query: Query, events: LogEvent[], now: number): Promise<LogEntry[]> {
   if (events.length === 0) return Promise.resolve([]);
   const messages = events.flatMap((event, index) => {
     const message = messageOf(event);
@@ -104,13 +99,17 @@ export function appendEvents(
     JSON.stringify(offered),
     toTimestamp(now),
     JSON.stringify(messages),
-    origin,
   );
   return one(appending).then(({ head, added }) => {
     const first = Number(head) - added + 1;
     return offered.slice(0, added).map((event, index) => ({ position: first + index, event }));
   });
 }
+
+const NOTIFY = statement("notify", `SELECT pg_notify('${EVENT_CHANNEL}', $1::text)`);
+
+export const notifyOthers = (query: Query, head: number): Promise<unknown> =>
+  query(NOTIFY, String(head));
 
 const READ = statement<{ head: string; entries: LogEntry[] }>(
   "read_events",

@@ -1,13 +1,21 @@
-import { randomUUID } from "node:crypto";
 import { EventEmitter } from "node:events";
+import { setTimeout as pause } from "node:timers/promises";
 import type { Clock } from "./clock.js";
 import type { Database } from "./database.js";
-import { continues, EVENT_CHANNEL, type LogEntry, type LogEvent, readEvents } from "./event-log.js";
+import {
+  continues,
+  EVENT_CHANNEL,
+  type LogEntry,
+  type LogEvent,
+  notifyOthers,
+  readEvents,
+} from "./event-log.js";
 import { type Query, queryOn } from "./sql.js";
 
 const PAGE = 1000;
 const RECENT = 4096;
 const POLL_MS = 1000;
+const NOTIFY_GAP_MS = 10;
 
 const userOf = (event: LogEvent): string | undefined =>
   event.type === "access" || event.type === "eligibility" ? event.userId : undefined;
@@ -17,8 +25,6 @@ const userOf = (event: LogEvent): string | undefined =>
  * keep up share the recent entries held here, and those who fall behind read the table.
  */
 export class Feed {
-  /** Marks this instance's own notifications, whose entries reach it through `deliver`. */
-  readonly origin = randomUUID();
   private recent: LogEntry[] = [];
   private head = 0;
   /** Emits the id of each user whose access or eligibility changes. */
@@ -27,6 +33,9 @@ export class Feed {
   private readonly watchers = new Set<(event: LogEvent) => void>();
   private readonly query: Query;
   private reading?: Promise<void>;
+  /** The last position that this instance wrote. */
+  private committed = 0;
+  private notifying?: Promise<void>;
   private stale = false;
   private stopped = false;
   private cancelPoll?: () => void;
@@ -41,10 +50,8 @@ export class Feed {
 
   async start(): Promise<void> {
     this.head = (await readEvents(this.query, 0, 0)).head;
-    await this.database.listen(EVENT_CHANNEL, (notification) => {
-      const [head, origin] = notification?.split(" ") ?? [];
-      if (head === undefined || (origin !== this.origin && Number(head) > this.head))
-        this.catchUp();
+    await this.database.listen(EVENT_CHANNEL, (head) => {
+      if (head === undefined || Number(head) > this.head) this.catchUp();
     });
     this.poll();
   }
@@ -52,11 +59,31 @@ export class Feed {
   async stop(): Promise<void> {
     this.stopped = true;
     this.cancelPoll?.();
-    await this.reading?.catch(() => {});
+    await Promise.allSettled([this.reading, this.notifying]);
   }
 
   /** Takes what this instance has just committed, which saves reading it back. */
   deliver(entries: LogEntry[]): void {
+    this.take(entries);
+    this.committed = Math.max(this.committed, entries.at(-1)?.position ?? 0);
+    if (entries.length > 0)
+      this.notifying ??= this.notify()
+        .catch(this.onError)
+        .finally(() => (this.notifying = undefined));
+  }
+
+  /**
+   * A NOTIFY in each commit would make all commits queue on one lock, and wake every listener each
+   * time. One that a crash loses costs the others a poll's delay.
+   */
+  private async notify(): Promise<void> {
+    for (let told = 0; told < this.committed; await pause(NOTIFY_GAP_MS)) {
+      told = this.committed;
+      await notifyOthers(this.query, told);
+    }
+  }
+
+  private take(entries: LogEntry[]): void {
     const fresh = entries.filter(({ position }) => position > this.head);
     if (fresh[0]?.position === this.head + 1) this.accept(fresh);
     else if (fresh.length > 0) this.catchUp();
@@ -156,7 +183,7 @@ export class Feed {
         const { head, entries } = await readEvents(this.query, this.head, PAGE);
         const first = entries[0]?.position ?? head + 1;
         if (first > this.head + 1) this.skipTo(first - 1);
-        this.deliver(entries);
+        this.take(entries);
         this.stale ||= head > this.head;
       }
     } finally {

@@ -1,5 +1,6 @@
 import type { ModelTable } from "../engine/language/models.js";
 import { Refusal } from "../engine/refusal.js";
+import { seatId } from "../engine/seats.js";
 import type { Bookmarks } from "./bookmarks.js";
 import type { Clock } from "./clock.js";
 import { lockAndLoad, type Locks } from "./lock.js";
@@ -30,16 +31,37 @@ export async function runJobs<Result>(
   { protocols, bookmarks, clock, models }: Shared,
   jobs: Job<Result>[],
 ): Promise<{ outcomes: JobOutcome<Result>[]; workspace: Workspace }> {
-  // Each job before it may take one of the seats that a search finds.
-  const searches = jobs
-    .flatMap((job) => job.search ?? [])
-    .map((search, earlier) => ({ ...search, most: search.most + earlier }));
-  const found = await bookmarks.find(searches, (marked) => findSeatKeys(query, marked));
+  const found = await shareOutSeats(
+    query,
+    bookmarks,
+    jobs.flatMap((job) => job.search ?? []),
+  );
   const processIds = found.flat().map((seat) => seat.processId);
 
   const workspace = await lockAndLoad(query, protocols, clock, models, [...jobs, { processIds }]);
   const outcomes = jobs.map((job) => attempt(job, workspace, (job.search && found.shift()) ?? []));
   return { outcomes, workspace };
+}
+
+/** For each search, the seats that those before it will have left. Only these are locked. */
+async function shareOutSeats(
+  query: Query,
+  bookmarks: Bookmarks,
+  searches: SeatSearch[],
+): Promise<FoundSeat[][]> {
+  const wider = searches.map((search, earlier) => ({ ...search, most: search.most + earlier }));
+  const found = await bookmarks.find(wider, (marked) => findSeatKeys(query, marked));
+  const taken = new Map<string, number>();
+  const takenOf = (seat: FoundSeat) => taken.get(seatId(seat.processId, seat.nodeId)) ?? 0;
+
+  return found.map((seats, index) => {
+    const left = seats.filter((seat) => takenOf(seat) < seat.openCount);
+    // An earlier job may yet be refused, so a seat that seems spoken for is better than none.
+    const offered = (left.length > 0 ? left : seats).slice(0, searches[index]?.most);
+    const [first] = offered;
+    if (first) taken.set(seatId(first.processId, first.nodeId), takenOf(first) + 1);
+    return offered;
+  });
 }
 
 function attempt<Result>(

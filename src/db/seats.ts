@@ -17,16 +17,16 @@ export interface SeatSearch {
 }
 
 /** All that a claim needs to know of a seat. */
-export type FoundSeat = Pick<Seat, "dueAt" | "priority" | "processId" | "nodeId">;
+export type FoundSeat = Pick<Seat, "dueAt" | "priority" | "processId" | "nodeId" | "openCount">;
 
 // The conditions on `pool` and `barredPools` are the engine's `admits`.
-const finding = <Found>(name: string, columns: string, item: string) =>
+const finding = <Found>(name: string, item: string) =>
   statement<{ found: Found[] }>(
     name,
     `SELECT (
        SELECT coalesce(json_agg(${item}), '[]') FROM (
          SELECT seats.* FROM unnest(q.pools) AS pools (pool), LATERAL (
-           SELECT ${columns} FROM "Seat" s
+           SELECT s."dueAt", s.rank, s.id, s.details FROM "Seat" s
            WHERE s.pool = pools.pool AND s.open = q.open
              AND (s."dueAt", s.rank, s.id) > (q."dueAt", q.rank, q.id)
              AND NOT s."barredPools" && q.pools
@@ -43,12 +43,11 @@ const finding = <Found>(name: string, columns: string, item: string) =>
      )`,
   );
 
-const FIND = finding<Seat>("find_seats", `s."dueAt", s.rank, s.id, s.details`, "details");
+const FIND = finding<Seat>("find_seats", "details");
 
-const FIND_KEYS = finding<[string, number, string]>(
+const FIND_KEYS = finding<[string, number, string, number]>(
   "find_seat_keys",
-  `s."dueAt", s.rank, s.id`,
-  `json_build_array("dueAt", rank, id)`,
+  `json_build_array("dueAt", rank, id, details->'openCount')`,
 );
 
 async function search<Found>(
@@ -73,9 +72,9 @@ export const findSeats = (query: Query, searches: SeatSearch[]): Promise<Seat[][
 /** The same seats, without what only a list shows. */
 export async function findSeatKeys(query: Query, searches: SeatSearch[]): Promise<FoundSeat[][]> {
   return (await search(query, FIND_KEYS, searches)).map((keys) =>
-    keys.map(([dueAt, rank, id]) => {
+    keys.map(([dueAt, rank, id, openCount]) => {
       const [processId = "", nodeId = ""] = id.split(".");
-      return { dueAt: Date.parse(dueAt), priority: -rank, processId, nodeId };
+      return { dueAt: Date.parse(dueAt), priority: -rank, processId, nodeId, openCount };
     }),
   );
 }

@@ -26,6 +26,17 @@ export const queryOn =
 export const queryThrough = (prisma: Prisma.TransactionClient): Query =>
   oneAtATime(({ text }, ...values) => prisma.$queryRawUnsafe(text, ...values));
 
+/** Statements that are sent together leave in one write. */
+export function pipelinedOn(client: pg.PoolClient): Query {
+  const query = queryOn(client);
+  const { stream } = client.connection;
+  return (statement, ...values) => {
+    stream.cork();
+    queueMicrotask(() => stream.uncork());
+    return query(statement, ...values);
+  };
+}
+
 /** For a connection that cannot pipeline. */
 export function oneAtATime(query: Query): Query {
   let last: Promise<unknown> = Promise.resolve();

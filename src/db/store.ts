@@ -10,7 +10,7 @@ import type { Prisma, PrismaClient } from "./generated/prisma/client.js";
 import { type Job, type JobOutcome, runJobs } from "./jobs.js";
 import { ProtocolCache } from "./protocols.js";
 import { save } from "./save.js";
-import { oneAtATime, type Query, queryOn, queryThrough, statement } from "./sql.js";
+import { oneAtATime, pipelinedOn, type Query, queryOn, queryThrough, statement } from "./sql.js";
 
 /** One transaction in which Prisma, the process store and the event log all take part. */
 export interface Transaction {
@@ -79,7 +79,7 @@ export class Store {
         const result = await work({ prisma, query, run, emit: (event) => events.push(event) });
         return {
           result,
-          entries: await appendEvents(query, events, this.clock.now(), this.feed.origin),
+          entries: await appendEvents(query, events, this.clock.now()),
         };
       }),
     );
@@ -108,7 +108,7 @@ export class Store {
   private async commit(jobs: Job<unknown>[]): Promise<JobOutcome<unknown>[]> {
     const client = await this.database.pool.connect();
     const pipelined = "pipeline" in client && client.pipeline === true;
-    const query = pipelined ? queryOn(client) : oneAtATime(queryOn(client));
+    const query = pipelined ? pipelinedOn(client) : oneAtATime(queryOn(client));
     let broken = false;
     try {
       const begun = client.query(BEGIN);
@@ -117,7 +117,7 @@ export class Store {
       // After a statement that failed, COMMIT rolls back. One that cannot be built throws before it.
       const [, entries] = await Promise.all([
         save(query, workspace),
-        appendEvents(query, workspace.events, workspace.now, this.feed.origin),
+        appendEvents(query, workspace.events, workspace.now),
         query(COMMIT),
       ]);
       this.feed.deliver(entries);

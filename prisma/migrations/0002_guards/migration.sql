@@ -21,13 +21,16 @@ LANGUAGE sql IMMUTABLE STRICT AS $$
 $$;
 
 -- The one change to a settled assignment: its free text goes with the RLHF record's.
+-- Not in SQL, which the planner would parse, in the hope of inlining it, at every save.
 CREATE FUNCTION is_erasure(was "ReviewAssignment", becomes "ReviewAssignment") RETURNS boolean
-LANGUAGE sql STABLE AS $$
-  SELECT to_jsonb(becomes) = to_jsonb(was) || jsonb_build_object(
+LANGUAGE plpgsql STABLE AS $$
+BEGIN
+  RETURN to_jsonb(becomes) = to_jsonb(was) || jsonb_build_object(
       'judgment', erased_judgment(was.status, was.judgment), 'assistance', NULL, 'declineReason', NULL)
     AND EXISTS (
       SELECT FROM "ReviewProcess" p JOIN "Subject" s ON s.id = p."subjectId"
-      WHERE p.id = was."processId" AND s.kind = 'rlhf_record' AND s."withdrawnAt" IS NOT NULL)
+      WHERE p.id = was."processId" AND s.kind = 'rlhf_record' AND s."withdrawnAt" IS NOT NULL);
+END
 $$;
 
 CREATE TRIGGER settled_is_final BEFORE UPDATE ON "ReviewAssignment" FOR EACH ROW

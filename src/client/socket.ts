@@ -6,6 +6,7 @@ import { ApiError, dataOf, type Reply, unreachable } from "./errors.js";
 const PING_EVERY_MS = 15_000;
 const ANSWER_WITHIN_MS = 15_000;
 const MESSAGE_TOO_BIG = 1009;
+const TOO_MANY_REQUESTS = 4429;
 
 interface Attempt {
   url: string;
@@ -67,6 +68,8 @@ function failureOf(url: string, error: unknown): ApiError {
       );
     case MESSAGE_TOO_BIG:
       return new ApiError("The subscription is larger than the server takes.", "LIMIT_EXCEEDED");
+    case TOO_MANY_REQUESTS:
+      return new ApiError((error as { reason: string }).reason, "TOO_MANY_REQUESTS");
     default:
       return unreachable(url, error);
   }

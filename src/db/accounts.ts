@@ -13,18 +13,20 @@ export const POOLS_OF_USER = `
 
 export interface Account {
   id: string;
+  /** Null with single sign-on. */
+  tokenId: string | null;
   scopes: Scope[];
   pools: string[];
   roles: { programId: string; role: MemberRole }[];
 }
 
-/** `source` gives each `key` its `userId` and `scopes`. */
+/** `source` gives each `key` its `userId`, `tokenId` and `scopes`. */
 const accountsOf = (name: string, source: string) =>
   statement<{ head: string; accounts: (Account & { key: string })[] }>(
     name,
     `SELECT head::text, (
        SELECT coalesce(json_agg(account), '[]') FROM (
-         SELECT u.id, s.key, s.scopes, ${POOLS_OF_USER} AS pools, ARRAY(
+         SELECT u.id, s.key, s."tokenId", s.scopes, ${POOLS_OF_USER} AS pools, ARRAY(
            SELECT json_build_object('programId', "programId", 'role', role)
            FROM "ProgramMember" WHERE "userId" = u.id
          ) AS roles
@@ -37,13 +39,13 @@ const accountsOf = (name: string, source: string) =>
 
 export const BY_TOKEN_HASH = accountsOf(
   "find_accounts",
-  `SELECT hash AS key, "userId", scopes FROM "Token" WHERE "revokedAt" IS NULL`,
+  `SELECT hash AS key, "userId", id AS "tokenId", scopes FROM "Token" WHERE "revokedAt" IS NULL`,
 );
 
 /** For single sign-on, which never grants `operate`. */
 export const BY_EMAIL = accountsOf(
   "find_accounts_by_email",
-  `SELECT email AS key, id AS "userId", ARRAY['read', 'contribute'] AS scopes FROM "User"`,
+  `SELECT email AS key, id AS "userId", NULL AS "tokenId", ARRAY['read', 'contribute'] AS scopes FROM "User"`,
 );
 
 export interface SignIn {

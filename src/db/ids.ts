@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 
 export type IdPrefix =
+  | "act"
   | "art"
   | "cmp"
   | "org"
@@ -30,3 +31,6 @@ export function newId(prefix: IdPrefix): string {
   const uuid = randomUUID();
   return `${prefix}_${last.toString(36).padStart(11, "0")}${uuid.slice(0, 8)}${uuid.slice(24)}`;
 }
+
+export const isId = (value: unknown): value is string =>
+  typeof value === "string" && /^[a-z]{3}_[\da-z]{11}[\da-f]{20}$/.test(value);

@@ -43,3 +43,22 @@ export function findUnstorable(value: unknown, path: string[] = []): Problem | u
   }
   return undefined;
 }
+
+/**
+ * About how many characters a value has as JSON. It stops counting once past `limit`. An object in
+ * `seen` counts as nothing, and the rest are added to it.
+ */
+export function sizeOf(value: unknown, limit: number, seen?: Set<object>): number {
+  let size = 0;
+  // No recursion, since the value's depth may not have been checked yet.
+  const pending = [value];
+  while (pending.length > 0 && size <= limit) {
+    const next = pending.pop();
+    size += typeof next === "string" ? next.length + 3 : 3;
+    if (typeof next !== "object" || next === null || seen?.has(next)) continue;
+    seen?.add(next);
+    if (Array.isArray(next)) for (const item of next) pending.push(item);
+    else for (const key in next) pending.push(key, (next as JsonObject)[key]);
+  }
+  return size;
+}

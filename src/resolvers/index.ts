@@ -7,6 +7,7 @@ import "./authoring.js";
 import "./campaigns.js";
 import "./hosted.js";
 import "./materials.js";
+import "./operator-log.js";
 import "./people.js";
 import "./processes.js";
 import "./protocols.js";

@@ -1,7 +1,11 @@
-import type { IncomingMessage } from "node:http";
+import type { IncomingMessage, ServerResponse } from "node:http";
+import { finished } from "node:stream";
 import { refuse } from "../engine/refusal.js";
 import { RequestError } from "../services/errors.js";
-import { MAX_BODY_BYTES } from "./limits.js";
+import { isLarge, LargeInput } from "./large-inputs.js";
+import { MAX_BODY_BYTES, MAX_OPENING_BYTES } from "./limits.js";
+
+const ARRIVAL_MS = 300_000;
 
 function checkSize(bytes: number): void {
   if (bytes <= MAX_BODY_BYTES) return;
@@ -14,9 +18,6 @@ function checkSize(bytes: number): void {
 export const declaredSize = (request: IncomingMessage): number =>
   Number(request.headers["content-length"] ?? 0);
 
-export const checkDeclaredSize = (request: IncomingMessage): void =>
-  checkSize(declaredSize(request));
-
 /** If reading stops early the rest is discarded, so that the client gets the refusal and not a reset. */
 export async function* piecesOf(request: IncomingMessage): AsyncGenerator<Buffer> {
   try {
@@ -26,23 +27,46 @@ export async function* piecesOf(request: IncomingMessage): AsyncGenerator<Buffer
   }
 }
 
-export async function readBody(request: IncomingMessage): Promise<string> {
+/** A large body waits for its turn, which lasts until the response closes. */
+export async function readBody(
+  request: IncomingMessage,
+  response: ServerResponse,
+): Promise<Buffer> {
+  checkSize(declaredSize(request));
+  const input = new LargeInput();
+  finished(response, () => input.end());
+  // A sender who stalls must not keep the room that others need.
+  const deadline = setTimeout(() => request.destroy(), ARRIVAL_MS);
   const pieces: Buffer[] = [];
   let size = 0;
-  for await (const piece of piecesOf(request)) {
-    checkSize((size += piece.length));
-    pieces.push(piece);
+  try {
+    for await (const piece of piecesOf(request)) {
+      checkSize((size += piece.length));
+      if (isLarge(size)) input.hold(piece.length);
+      pieces.push(piece);
+    }
+  } finally {
+    clearTimeout(deadline);
   }
-  return Buffer.concat(pieces).toString();
+  const body = Buffer.concat(pieces.splice(0));
+  if (isLarge(size)) await input.takeTurn(body);
+  return body;
 }
 
 /** No body reads as an empty object. */
-export async function readJson(request: IncomingMessage): Promise<unknown> {
-  checkDeclaredSize(request);
-  const text = await readBody(request);
+export function parseJson(body: Buffer): unknown {
   try {
-    return text === "" ? {} : JSON.parse(text);
+    return body.length === 0 ? {} : JSON.parse(body.toString());
   } catch {
     return refuse("INVALID_INPUT", "The body is not valid JSON.");
   }
+}
+
+/** For a request that stays open. */
+export function checkOpeningSize(bytes: number): void {
+  if (!isLarge(bytes)) return;
+  throw new RequestError(
+    "LIMIT_EXCEEDED",
+    `A request that opens a socket or a subscription can be at most ${MAX_OPENING_BYTES} bytes.`,
+  );
 }

@@ -8,6 +8,7 @@ import type { App } from "../services/context.js";
 import { prepareDatabase } from "../services/first-start.js";
 import { Issuer } from "../services/issuer.js";
 import { createLoaders } from "../services/loaders.js";
+import { createQuotas } from "../services/quotas.js";
 import { anthropic } from "../workers/hosted/anthropic.js";
 import { Redactor } from "../services/rlhf/redactor.js";
 import { openTokenKey } from "../services/rlhf/token-key.js";
@@ -73,6 +74,7 @@ export async function startServer(
     const app: App = {
       issuer: settings.signIn && new Issuer(settings.signIn, clock, log),
       provider,
+      quotas: createQuotas(settings),
       redactor,
       tokenKey,
       store,

@@ -44,6 +44,8 @@ const environment = z.object({
   EMPANEL_TOKEN_KEY: z.string().min(32, "must be at least 32 characters").optional(),
   EMPANEL_MAX_LIVE_CLAIMS: whole(1, 1_000_000).default(25),
   EMPANEL_MAX_ARTIFACT_BYTES: whole(1, 2047 * MIB).default(256 * MIB),
+  EMPANEL_MAX_USER_STREAMS: whole(1, 1_000_000).default(10_000),
+  EMPANEL_MAX_ANONYMOUS_STREAMS: whole(0, 1_000_000).default(1000),
   EMPANEL_EVENT_RETENTION_DAYS: whole(1, 36_500).default(30),
   EMPANEL_MODELS: jsonOf(
     z.record(z.string(), z.array(z.enum(EFFORTS))),
@@ -121,6 +123,8 @@ export function readSettings(variables: Record<string, string | undefined>) {
     tokenKey: env.EMPANEL_TOKEN_KEY,
     maxLiveClaims: env.EMPANEL_MAX_LIVE_CLAIMS,
     maxArtifactBytes: env.EMPANEL_MAX_ARTIFACT_BYTES,
+    maxUserStreams: env.EMPANEL_MAX_USER_STREAMS,
+    maxAnonymousStreams: env.EMPANEL_MAX_ANONYMOUS_STREAMS,
     eventRetentionDays: env.EMPANEL_EVENT_RETENTION_DAYS,
     models: { ...DEFAULT_MODELS, ...env.EMPANEL_MODELS },
     anthropicApiKey: env.ANTHROPIC_API_KEY,

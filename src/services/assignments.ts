@@ -4,6 +4,7 @@ import type { Assignment, Process } from "../engine/process.js";
 import { refuse } from "../engine/refusal.js";
 import type { Command } from "../engine/step.js";
 import { type AssignmentView, viewOwn } from "../engine/visibility.js";
+import { action } from "./action.js";
 import type { SignedInContext } from "./context.js";
 import { findScope } from "./find.js";
 import { followUpNow } from "./follow-up.js";
@@ -92,7 +93,8 @@ export const declineAssignment = useCase(
     settle(context, { type: "decline", assignmentId, reason: reason ?? null }),
 );
 
-export const releaseAssignment = useCase(
+export const releaseAssignment = action(
+  "releaseAssignment",
   ["contribute", "operate"],
   z.object({ assignmentId: reference }),
   (context, { assignmentId }) => settle(context, { type: "release", assignmentId }),

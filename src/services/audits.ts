@@ -8,6 +8,7 @@ import type { Transaction } from "../db/store.js";
 import type { Protocol } from "../engine/process.js";
 import { Refusal, refuse } from "../engine/refusal.js";
 import type { ProcessView } from "../engine/visibility.js";
+import { action } from "./action.js";
 import { type Context, currentTime, type SignedInContext } from "./context.js";
 import { findScope } from "./find.js";
 import { idempotencyKey, reference } from "./inputs.js";
@@ -41,40 +42,44 @@ type SampleInput = z.output<typeof sampleInput>;
 
 export type SkippedReview = { processId: string; reason: string };
 
-export const startAuditSample = useCase("operate", sampleInput, (context, input) =>
-  idempotently(context, "startAuditSample", input, {
-    find: (id) => context.store.prisma.auditSample.findUniqueOrThrow({ where: { id } }),
-    async create(keyFor) {
-      const protocol = await auditProtocol(context, input.protocol);
-      const where = await populationOf(context, protocol, input);
-      const visible = learnsOutcomes(context, input) ? await unblinded(context, where) : null;
-      return context.store.transaction(async (tx) => {
-        const { prisma } = tx;
-        // One draw at a time, so that two cannot pick the same review.
-        await prisma.$queryRaw`SELECT 1 FROM "ReviewProtocol" WHERE id = ${protocol.id} FOR NO KEY UPDATE`;
-        const population = await prisma.reviewProcess.findMany({ where, select: { id: true } });
-        const ids = population.map(({ id }) => id).filter((id) => visible?.has(id) ?? true);
-        const drawn = draw(ids, sizeOf(input, ids.length));
-        const { audits, skipped } = await startAudits(tx, protocol, drawn, {
-          distinctReviewers: input.distinctReviewers ?? false,
-          barredUserIds: learnsOutcomes(context, input) ? [context.caller.id] : [],
+export const startAuditSample = action(
+  "startAuditSample",
+  "operate",
+  sampleInput,
+  (context, input) =>
+    idempotently(context, "startAuditSample", input, {
+      find: (id) => context.store.prisma.auditSample.findUniqueOrThrow({ where: { id } }),
+      async create(keyFor) {
+        const protocol = await auditProtocol(context, input.protocol);
+        const where = await populationOf(context, protocol, input);
+        const visible = learnsOutcomes(context, input) ? await unblinded(context, where) : null;
+        return context.store.transaction(async (tx) => {
+          const { prisma } = tx;
+          // One draw at a time, so that two cannot pick the same review.
+          await prisma.$queryRaw`SELECT 1 FROM "ReviewProtocol" WHERE id = ${protocol.id} FOR NO KEY UPDATE`;
+          const population = await prisma.reviewProcess.findMany({ where, select: { id: true } });
+          const ids = population.map(({ id }) => id).filter((id) => visible?.has(id) ?? true);
+          const drawn = draw(ids, sizeOf(input, ids.length));
+          const { audits, skipped } = await startAudits(tx, protocol, drawn, {
+            distinctReviewers: input.distinctReviewers ?? false,
+            barredUserIds: learnsOutcomes(context, input) ? [context.caller.id] : [],
+          });
+          const id = newId("smp");
+          await prisma.idempotencyKey.createMany({ data: keyFor(id) });
+          return prisma.auditSample.create({
+            data: {
+              id,
+              protocolId: protocol.id,
+              populationSize: ids.length,
+              size: audits.length,
+              skipped,
+              createdAt: currentTime(context),
+              audits: { createMany: { data: audits } },
+            },
+          });
         });
-        const id = newId("smp");
-        await prisma.idempotencyKey.createMany({ data: keyFor(id) });
-        return prisma.auditSample.create({
-          data: {
-            id,
-            protocolId: protocol.id,
-            populationSize: ids.length,
-            size: audits.length,
-            skipped,
-            createdAt: currentTime(context),
-            audits: { createMany: { data: audits } },
-          },
-        });
-      });
-    },
-  }),
+      },
+    }),
 );
 
 async function auditProtocol(context: Context, idOrSlug: string): Promise<Protocol> {

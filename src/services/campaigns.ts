@@ -2,6 +2,7 @@ import { z } from "zod";
 import type { Prisma } from "../db/generated/prisma/client.js";
 import { newId } from "../db/ids.js";
 import { refuse } from "../engine/refusal.js";
+import { action } from "./action.js";
 import { currentTime, type SignedInContext } from "./context.js";
 import { changeMembership } from "./eligibility.js";
 import { checkActive, findCampaign, findUser, since } from "./find.js";
@@ -10,7 +11,8 @@ import { pageInput, pageOfRows } from "./pages.js";
 import { createOrFind } from "./repeats.js";
 import { useCase } from "./use-case.js";
 
-export const createCampaign = useCase(
+export const createCampaign = action(
+  "createCampaign",
   "operate",
   z.object({ slug, title: title.nullish(), public: z.boolean().nullish() }),
   (context, input) => {
@@ -24,7 +26,8 @@ export const createCampaign = useCase(
   },
 );
 
-export const updateCampaign = useCase(
+export const updateCampaign = action(
+  "updateCampaign",
   "operate",
   z.object({
     campaign: reference,
@@ -44,24 +47,34 @@ export const updateCampaign = useCase(
 
 const reviewer = z.object({ campaign: reference, userId: reference });
 
-export const nameCampaignReviewer = useCase("operate", reviewer, async (context, input) => {
-  const campaign = await findCampaign(context, input.campaign);
-  checkActive(campaign, "campaign", "/campaign");
-  const data = { campaignId: campaign.id, userId: (await findUser(context, input.userId)).id };
-  await changeMembership(context, data.userId, (prisma) =>
-    prisma.campaignReviewer.createMany({ data, skipDuplicates: true }),
-  );
-  return campaign;
-});
+export const nameCampaignReviewer = action(
+  "nameCampaignReviewer",
+  "operate",
+  reviewer,
+  async (context, input) => {
+    const campaign = await findCampaign(context, input.campaign);
+    checkActive(campaign, "campaign", "/campaign");
+    const data = { campaignId: campaign.id, userId: (await findUser(context, input.userId)).id };
+    await changeMembership(context, data.userId, (prisma) =>
+      prisma.campaignReviewer.createMany({ data, skipDuplicates: true }),
+    );
+    return campaign;
+  },
+);
 
-export const removeCampaignReviewer = useCase("operate", reviewer, async (context, input) => {
-  const campaign = await findCampaign(context, input.campaign);
-  const where = { campaignId: campaign.id, userId: (await findUser(context, input.userId)).id };
-  await changeMembership(context, where.userId, (prisma) =>
-    prisma.campaignReviewer.deleteMany({ where }),
-  );
-  return campaign;
-});
+export const removeCampaignReviewer = action(
+  "removeCampaignReviewer",
+  "operate",
+  reviewer,
+  async (context, input) => {
+    const campaign = await findCampaign(context, input.campaign);
+    const where = { campaignId: campaign.id, userId: (await findUser(context, input.userId)).id };
+    await changeMembership(context, where.userId, (prisma) =>
+      prisma.campaignReviewer.deleteMany({ where }),
+    );
+    return campaign;
+  },
+);
 
 /** Operators browse all campaigns, and others those that are public or that they review. */
 export const browsableCampaigns = ({ caller }: SignedInContext): Prisma.CampaignWhereInput =>

@@ -8,12 +8,15 @@ import type { Viewer } from "../engine/visibility.js";
 import type { Provider } from "./hosted/provider.js";
 import type { Identity, Issuer } from "./issuer.js";
 import type { Loaders } from "./loaders.js";
+import type { Quotas } from "./quotas.js";
 import type { Redactor } from "./rlhf/redactor.js";
 import type { TokenKey } from "./rlhf/token-key.js";
 
 export interface ServiceSettings {
   maxLiveClaims: number;
   maxArtifactBytes: number;
+  maxUserStreams: number;
+  maxAnonymousStreams: number;
   eventRetentionDays: number;
   models: ModelTable;
   hostedConcurrency: number;
@@ -31,6 +34,7 @@ export interface App {
   log: Logger;
   issuer: Issuer | undefined;
   provider: Provider;
+  quotas: Quotas;
   redactor: Redactor;
   tokenKey: TokenKey;
   settings: ServiceSettings;
@@ -40,6 +44,7 @@ export interface App {
 export type Credential = { tokenHash: string } | Identity;
 
 export interface Caller extends Viewer {
+  tokenId: Account["tokenId"];
   scopes: Account["scopes"];
   roles: Account["roles"];
   credential: Credential;

@@ -3,6 +3,7 @@ import { newId } from "../db/ids.js";
 import { contentHash } from "../engine/hash.js";
 import { refuse } from "../engine/refusal.js";
 import type { Stage } from "../engine/run.js";
+import { action } from "./action.js";
 import { type App, currentTime } from "./context.js";
 import { reference, slug } from "./inputs.js";
 import { pageInput, pageOfRows } from "./pages.js";
@@ -47,7 +48,8 @@ async function pin(app: App, stage: z.output<typeof stageInput>, index: number):
   return { key, kind, review_protocol_id: id };
 }
 
-export const publishContract = useCase(
+export const publishContract = action(
+  "publishVerifierContract",
   "operate",
   z.object({
     slug,

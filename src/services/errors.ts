@@ -3,6 +3,7 @@ export type RequestErrorCode =
   | "FORBIDDEN"
   | "CURSOR_EXPIRED"
   | "LIMIT_EXCEEDED"
+  | "TOO_MANY_REQUESTS"
   | "UNAVAILABLE";
 
 /** The request as a whole cannot be served. Its message is safe to show. */

@@ -10,6 +10,7 @@ import { line, reference, text } from "./inputs.js";
 import { requireScope } from "./use-case.js";
 
 export const MAX_FILES = 200;
+export const MAX_PENDING_UPLOADS = 1000;
 const UPLOAD_LIFE_MS = 24 * 3_600_000;
 
 export const fileFields = {
@@ -102,13 +103,29 @@ export async function upload(
 
   checkSize(declaredBytes);
   // The row comes first, so that the sweep finds the chunks of an upload that broke off.
-  const contentId = newId("upl");
-  await prisma.upload.create({
-    data: { contentId, uploaderId: context.caller.id, createdAt: currentTime(context) },
-  });
+  const contentId = await beginUpload(context);
   const content = await writeContent(query, contentId, bounded());
   await prisma.upload.update({ where: { contentId }, data: content });
   return content;
+}
+
+function beginUpload(context: SignedInContext): Promise<string> {
+  const uploaderId = context.caller.id;
+  return context.store.transaction(async ({ prisma }) => {
+    // Not the user's row, for which their claims would wait.
+    await prisma.$executeRaw`SELECT pg_advisory_xact_lock(hashtext(${`empanel upload ${uploaderId}`}))`;
+    if ((await prisma.upload.count({ where: { uploaderId } })) >= MAX_PENDING_UPLOADS) {
+      throw new RequestError(
+        "TOO_MANY_REQUESTS",
+        `A user can have at most ${MAX_PENDING_UPLOADS} unused uploads. Use some, or wait: each lapses after 24 hours.`,
+      );
+    }
+    const contentId = newId("upl");
+    await prisma.upload.create({
+      data: { contentId, uploaderId, createdAt: currentTime(context) },
+    });
+    return contentId;
+  });
 }
 
 export async function sweepUploads({ store, clock }: App): Promise<void> {

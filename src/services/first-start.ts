@@ -42,9 +42,20 @@ export async function addRecoveryToken(
   const user = await prisma.user.findFirst({ where: { firstParty: true }, select: { id: true } });
   if (!user) return undefined;
   const secret = newSecret();
-  await prisma.token.create({
-    data: { ...tokenRow({ clock }, secret, ALL_SCOPES, "recovered"), userId: user.id },
-  });
+  const token = { ...tokenRow({ clock }, secret, ALL_SCOPES, "recovered"), userId: user.id };
+  await prisma.$transaction([
+    prisma.token.create({ data: token }),
+    prisma.operatorAction.create({
+      data: {
+        id: newId("act"),
+        userId: user.id,
+        action: "recoverOperatorToken",
+        ids: [],
+        createdAt: token.createdAt,
+        ending: { create: { result: "done", ids: [token.id] } },
+      },
+    }),
+  ]);
   return secret;
 }
 

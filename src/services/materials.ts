@@ -4,6 +4,7 @@ import { readContent } from "../db/content.js";
 import type { Material, Subject } from "../db/generated/prisma/client.js";
 import { refuse } from "../engine/refusal.js";
 import { grantsMaterials, isInChargeOf } from "../engine/visibility.js";
+import { action } from "./action.js";
 import { type Context, currentTime } from "./context.js";
 import { found, since } from "./find.js";
 import { reference } from "./inputs.js";
@@ -78,7 +79,8 @@ export const readMaterialAt = useCase(
   async (context, { uri }) => open(context, await context.load.materialByUri(uri)),
 );
 
-export const withdrawMaterial = useCase(
+export const withdrawMaterial = action(
+  "withdrawMaterial",
   "operate",
   z.object({ materialId: reference }),
   async (context, { materialId: id }) => {

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { newId } from "../db/ids.js";
+import { action } from "./action.js";
 import { currentTime } from "./context.js";
 import { changeMembership } from "./eligibility.js";
 import { checkActive, findOrganization, findUser, since } from "./find.js";
@@ -8,7 +9,8 @@ import { pageInput, pageOfRows } from "./pages.js";
 import { createOrFind } from "./repeats.js";
 import { useCase } from "./use-case.js";
 
-export const createOrganization = useCase(
+export const createOrganization = action(
+  "createOrganization",
   "operate",
   z.object({ slug, name: title.nullish() }),
   (context, input) => {
@@ -24,7 +26,8 @@ export const createOrganization = useCase(
   },
 );
 
-export const updateOrganization = useCase(
+export const updateOrganization = action(
+  "updateOrganization",
   "operate",
   z.object({
     organizationId: reference,
@@ -43,24 +46,34 @@ export const updateOrganization = useCase(
 
 const membership = z.object({ organizationId: reference, userId: reference });
 
-export const addOrganizationMember = useCase("operate", membership, async (context, data) => {
-  const organization = await findOrganization(context, data.organizationId);
-  checkActive(organization, "organization", "/organizationId");
-  await findUser(context, data.userId);
-  await changeMembership(context, data.userId, (prisma) =>
-    prisma.membership.createMany({ data, skipDuplicates: true }),
-  );
-  return organization;
-});
+export const addOrganizationMember = action(
+  "addOrganizationMember",
+  "operate",
+  membership,
+  async (context, data) => {
+    const organization = await findOrganization(context, data.organizationId);
+    checkActive(organization, "organization", "/organizationId");
+    await findUser(context, data.userId);
+    await changeMembership(context, data.userId, (prisma) =>
+      prisma.membership.createMany({ data, skipDuplicates: true }),
+    );
+    return organization;
+  },
+);
 
-export const removeOrganizationMember = useCase("operate", membership, async (context, where) => {
-  const organization = await findOrganization(context, where.organizationId);
-  await findUser(context, where.userId);
-  await changeMembership(context, where.userId, (prisma) =>
-    prisma.membership.deleteMany({ where }),
-  );
-  return organization;
-});
+export const removeOrganizationMember = action(
+  "removeOrganizationMember",
+  "operate",
+  membership,
+  async (context, where) => {
+    const organization = await findOrganization(context, where.organizationId);
+    await findUser(context, where.userId);
+    await changeMembership(context, where.userId, (prisma) =>
+      prisma.membership.deleteMany({ where }),
+    );
+    return organization;
+  },
+);
 
 /** Operators see all of them, and others their own. */
 export const listOrganizations = useCase(

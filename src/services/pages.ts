@@ -1,11 +1,13 @@
 /** Forward pagination by key, so that the last page costs what the first does. */
 import { z } from "zod";
-import { findUnstorable } from "../engine/json.js";
+import { findUnstorable, sizeOf } from "../engine/json.js";
 import { refuse } from "../engine/refusal.js";
 import { text } from "./inputs.js";
 
 export const DEFAULT_PAGE_SIZE = 50;
 export const MAX_PAGE_SIZE = 1000;
+export const MAX_PAGE_CHARACTERS = 8 * 1024 * 1024;
+const SLICE = 100;
 
 const size = `ask for 0 to ${MAX_PAGE_SIZE} items a page`;
 
@@ -72,17 +74,37 @@ export async function pageOfViews<Row extends { id: string }, Node>(
   fetch: (slice: Slice) => Promise<Row[]>,
   show: (row: Row) => Promise<Node | null>,
 ): Promise<Page<Node>> {
-  const take = input.first + 1;
-  const edges: Page<Node>["edges"] = [];
   let lt = input.after == null ? undefined : fromCursor(input.after, z.string());
-  while (edges.length < take) {
+  return fillPage(input, async (take) => {
     const rows = await fetch({ where: lt ? { id: { lt } } : {}, orderBy: { id: "desc" }, take });
-    const shown = await Promise.all(
+    lt = rows.at(-1)?.id;
+    return Promise.all(
       rows.map(async (row) => ({ cursor: toCursor(row.id), node: await show(row) })),
     );
-    for (const { cursor, node } of shown) if (node !== null) edges.push({ cursor, node });
-    if (rows.length < take) break;
-    lt = rows.at(-1)?.id;
+  });
+}
+
+/**
+ * Reads a page a slice at a time, and ends it early if its items are large, so that a thousand of
+ * them are never in memory together. Each call of `readOn` goes on from the last.
+ */
+export async function fillPage<Node>(
+  input: PageInput,
+  readOn: (take: number) => Promise<Page<Node | null>["edges"]>,
+): Promise<Page<Node>> {
+  const take = Math.min(input.first, SLICE) + 1;
+  const edges: Page<Node>["edges"] = [];
+  const seen = new Set<object>();
+  let room = MAX_PAGE_CHARACTERS;
+  for (;;) {
+    const slice = await readOn(take);
+    for (const { cursor, node } of slice) {
+      if (node === null) continue;
+      edges.push({ cursor, node });
+      if (edges.length > input.first || room < 0)
+        return toPage(edges, { ...input, first: edges.length - 1 });
+      room -= sizeOf(node, room, seen);
+    }
+    if (slice.length < take) return toPage(edges, input);
   }
-  return toPage(edges, input);
 }

@@ -4,6 +4,7 @@ import { newId } from "../db/ids.js";
 import { reprioritizeSeats } from "../db/seats.js";
 import type { Transaction } from "../db/store.js";
 import { referenceInputUri } from "../engine/materials.js";
+import { action } from "./action.js";
 import { browsableCampaigns } from "./campaigns.js";
 import { type App, currentTime, type SignedInContext } from "./context.js";
 import { fileFields, MAX_FILES, storeFile } from "./files.js";
@@ -14,7 +15,8 @@ import { pageInput, pageOfRows, pageOfViews } from "./pages.js";
 import { createOrFind } from "./repeats.js";
 import { parseInput, useCase } from "./use-case.js";
 
-export const createProblem = useCase(
+export const createProblem = action(
+  "createProblem",
   "operate",
   z.object({ campaign: reference, slug, title, priority: priority.nullish() }),
   async (context, input) => {
@@ -35,7 +37,8 @@ export const createProblem = useCase(
   },
 );
 
-export const updateProblem = useCase(
+export const updateProblem = action(
+  "updateProblem",
   "operate",
   z.object({
     problem: reference,
@@ -71,11 +74,16 @@ const revisionInput = z.object({
 });
 
 /** Later subjects are bound to the new revision. Earlier ones keep theirs. */
-export const reviseProblem = useCase("operate", revisionInput, async (context, input) => {
-  const problem = await findProblem(context, input.problem);
-  checkActive(problem, "problem", "/problem");
-  return context.store.transaction((tx) => addRevision(context, tx, problem, input));
-});
+export const reviseProblem = action(
+  "reviseProblem",
+  "operate",
+  revisionInput,
+  async (context, input) => {
+    const problem = await findProblem(context, input.problem);
+    checkActive(problem, "problem", "/problem");
+    return context.store.transaction((tx) => addRevision(context, tx, problem, input));
+  },
+);
 
 async function addRevision(
   context: SignedInContext,

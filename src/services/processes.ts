@@ -3,6 +3,7 @@ import { Outcome, ProcessStatus } from "../db/generated/prisma/client.js";
 import type { Workspace } from "../db/workspace.js";
 import { refuse } from "../engine/refusal.js";
 import type { Command, Step } from "../engine/step.js";
+import { action } from "./action.js";
 import type { SignedInContext } from "./context.js";
 import { findScope } from "./find.js";
 import { followUpNow } from "./follow-up.js";
@@ -26,7 +27,8 @@ export function stepOrRefuse(workspace: Workspace, processId: string, command: C
   return step;
 }
 
-export const startReview = useCase(
+export const startReview = action(
+  "startReview",
   "operate",
   z.object({
     protocol: reference,
@@ -55,7 +57,8 @@ export const startReview = useCase(
   },
 );
 
-export const cancelReview = useCase(
+export const cancelReview = action(
+  "cancelReview",
   "operate",
   z.object({ processId: reference }),
   async (context, { processId }) => {

@@ -10,6 +10,7 @@ import { MAX_DOCUMENT_KIB } from "../engine/language/shape.js";
 import { skillIdsOf, validateProtocol } from "../engine/language/validate.js";
 import type { Protocol } from "../engine/process.js";
 import { Refusal, refuse, type UserError } from "../engine/refusal.js";
+import { action } from "./action.js";
 import { type App, currentTime } from "./context.js";
 import { found, since } from "./find.js";
 import { json, reference, slug, title, whenSet } from "./inputs.js";
@@ -46,7 +47,8 @@ export const checkProtocol = useCase("read", z.object({ document }), async (cont
   };
 });
 
-export const publishProtocol = useCase(
+export const publishProtocol = action(
+  "publishProtocol",
   "operate",
   z.object({
     slug: slug.refine((name) => !name.startsWith("rpt_"), "it cannot start with rpt_, as ids do"),
@@ -115,7 +117,7 @@ export const getProtocol = useCase("read", named, (context, input) =>
 );
 
 const setYanked = (yanked: boolean) =>
-  useCase("operate", named, async (context, input) => {
+  action(yanked ? "yankProtocol" : "restoreProtocol", "operate", named, async (context, input) => {
     const { id, yankedAt } = await findProtocol(context, input.protocol);
     const data = { yankedAt: since(yanked, yankedAt, currentTime(context)) };
     return context.store.prisma.reviewProtocol.update({ where: { id }, data });

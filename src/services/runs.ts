@@ -5,6 +5,7 @@ import type { StoredRun } from "../db/runs.js";
 import { refuse } from "../engine/refusal.js";
 import { type RunCommand, type Stage, startRun } from "../engine/run.js";
 import { canSeeRun, type RunView, viewRun } from "../engine/visibility.js";
+import { action } from "./action.js";
 import { type Context, currentTime } from "./context.js";
 import { findScope } from "./find.js";
 import { idempotencyKey, json, reference } from "./inputs.js";
@@ -24,7 +25,8 @@ async function showRun(context: Context, stored: StoredRun | undefined): Promise
   return viewRun(run, await blindingFor(context, run.subjectId));
 }
 
-export const startVerification = useCase(
+export const startVerification = action(
+  "startVerification",
   "operate",
   z.object({ contractId: reference, subjectId: reference, idempotencyKey }),
   async (context, input) => {
@@ -61,7 +63,8 @@ export const startVerification = useCase(
 const command = async (context: Context, runId: string, sent: RunCommand) =>
   showRun(context, await context.store.transaction((tx) => moveRun(context, tx, runId, sent)));
 
-export const reportStageResult = useCase(
+export const reportStageResult = action(
+  "reportStageResult",
   "operate",
   z.object({
     runId: reference,
@@ -73,7 +76,8 @@ export const reportStageResult = useCase(
     command(context, runId, { type: "report", ...report, evidence, reporterId: context.caller.id }),
 );
 
-export const cancelVerification = useCase(
+export const cancelVerification = action(
+  "cancelVerification",
   "operate",
   z.object({ runId: reference }),
   (context, { runId }) => command(context, runId, { type: "cancel", reason: "cancelled" }),

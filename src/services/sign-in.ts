@@ -4,6 +4,7 @@ import type { App, Caller, Context, Credential } from "./context.js";
 import { RequestError } from "./errors.js";
 import { expiredJwt } from "./issuer.js";
 import { present } from "./loaders.js";
+import { countFailedSignIn } from "./quotas.js";
 
 const NO_TOKEN: Credential = { tokenHash: "" };
 const JWT = /^ey[\w-]+\.[\w-]+\.[\w-]*$/;
@@ -29,6 +30,18 @@ export async function signIn(app: App, authorization: string | null | undefined)
       : { tokenHash: hashOfSecret(secret) };
   return { ...app, caller: await callerOf(app, credential) };
 }
+
+/** The same, for a request from the network, whose failure counts against its address. */
+export const signInFrom = (
+  app: App,
+  authorization: string | undefined,
+  address: string | undefined,
+): Promise<Context> =>
+  signIn(app, authorization).catch((error: unknown) => {
+    if (error instanceof RequestError && error.code === "UNAUTHENTICATED")
+      countFailedSignIn(app, address ?? "");
+    throw error;
+  });
 
 /** The same user with their present rights, or a refusal if they have none. */
 export async function signInAgain(app: App, { id, credential }: Caller): Promise<Caller> {
@@ -58,6 +71,20 @@ export function watchCaller(
   };
 }
 
+/** Counts an open connection, and calls back if its caller loses access. Returns its undoing. */
+export function holdConnection(
+  app: App,
+  caller: Caller,
+  onLoss: (error: unknown) => void,
+): () => void {
+  const release = app.quotas.connections.take(caller);
+  const unwatch = watchCaller(app, caller, () => void signInAgain(app, caller).catch(onLoss));
+  return () => {
+    release();
+    unwatch();
+  };
+}
+
 async function callerOf({ load, clock }: App, credential: Credential): Promise<Caller> {
   if ("expiresAt" in credential && credential.expiresAt <= clock.now()) throw expiredJwt();
   const { account, position } = await present(
@@ -72,7 +99,8 @@ async function callerOf({ load, clock }: App, credential: Credential): Promise<C
     const operator = account.scopes.includes("operate");
     return { ...account, ...programs, operator, credential, position };
   }
-  if (credential === NO_TOKEN) return { ...ANONYMOUS, scopes: [], roles: [], credential, position };
+  if (credential === NO_TOKEN)
+    return { ...ANONYMOUS, tokenId: null, scopes: [], roles: [], credential, position };
   throw noUser(credential);
 }
 

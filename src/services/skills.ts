@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { newId } from "../db/ids.js";
 import { skillUri } from "../engine/materials.js";
+import { action } from "./action.js";
 import { currentTime } from "./context.js";
 import { storeFile } from "./files.js";
 import { found, since } from "./find.js";
@@ -11,7 +12,8 @@ import { useCase } from "./use-case.js";
 
 const FILENAME = "SKILL.md";
 
-export const publishSkillVersion = useCase(
+export const publishSkillVersion = action(
+  "publishSkillVersion",
   "operate",
   z.object({ slug, version: line(100), skillMd: line(1024 * 1024) }),
   (context, { skillMd, ...name }) => {
@@ -46,7 +48,8 @@ export const publishSkillVersion = useCase(
 );
 
 /** No new protocol or process can use it. Running ones still do. */
-export const yankSkillVersion = useCase(
+export const yankSkillVersion = action(
+  "yankSkillVersion",
   "operate",
   z.object({ skillVersionId: reference }),
   async (context, { skillVersionId: id }) => {

@@ -4,6 +4,7 @@ import { newId } from "../db/ids.js";
 import type { Transaction } from "../db/store.js";
 import { artifactUri } from "../engine/materials.js";
 import { refuse } from "../engine/refusal.js";
+import { action } from "./action.js";
 import { type App, currentTime, type SignedInContext } from "./context.js";
 import { RequestError } from "./errors.js";
 import { fileFields, type FileInput, MAX_FILES, storeFile } from "./files.js";
@@ -50,7 +51,8 @@ const subjectInput = z.object({
 
 type SubjectInput = z.output<typeof subjectInput>;
 
-export const createSubject = useCase(
+export const createSubject = action(
+  "createSubject",
   ["contribute", "operate"],
   subjectInput,
   async (context, input) => {
@@ -177,7 +179,8 @@ async function lockSubject(
   return subject ?? refuse("NOT_FOUND", "There is no such subject.", "/subjectId");
 }
 
-export const updateSubject = useCase(
+export const updateSubject = action(
+  "updateSubject",
   ["contribute", "operate"],
   z.object({
     subjectId: reference,
@@ -201,7 +204,8 @@ export const updateSubject = useCase(
   },
 );
 
-export const withdrawSubject = useCase(
+export const withdrawSubject = action(
+  "withdrawSubject",
   ["contribute", "operate"],
   z.object({ subjectId: reference }),
   async (context, { subjectId }) => {

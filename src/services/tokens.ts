@@ -1,7 +1,8 @@
 import { z } from "zod";
-import { Scope } from "../db/generated/prisma/client.js";
+import { type Prisma, Scope } from "../db/generated/prisma/client.js";
 import { newId } from "../db/ids.js";
 import { refuse } from "../engine/refusal.js";
+import { action } from "./action.js";
 import { type App, currentTime } from "./context.js";
 import { RequestError } from "./errors.js";
 import { findUser } from "./find.js";
@@ -25,7 +26,8 @@ export const tokenRow = (
   createdAt: currentTime(app),
 });
 
-export const createToken = useCase(
+export const createToken = action(
+  "createToken",
   "operate",
   z.object({
     userId: reference,
@@ -42,37 +44,40 @@ export const createToken = useCase(
   },
 );
 
-export const revokeToken = useCase(
+/** Whether nobody could operate without these tokens. The answer holds until the commit. */
+export async function leavesNoOperator(
+  prisma: Prisma.TransactionClient,
+  ending: { id: string } | { userId: string },
+): Promise<boolean> {
+  // One at a time, or two operators could each leave the other's token as the last.
+  await prisma.$executeRaw`SELECT pg_advisory_xact_lock(hashtext('empanel last operator'))`;
+  const working = { revokedAt: null, scopes: { has: Scope.operate }, user: { disabledAt: null } };
+  return !(await prisma.token.findFirst({ where: { ...working, NOT: ending } }));
+}
+
+export const revokeToken = action(
+  "revokeToken",
   ["contribute", "operate"],
   z.object({ tokenId: reference }),
   (context, { tokenId: id }) =>
     context.store.transaction(async ({ prisma, emit }) => {
       const { caller } = context;
-      // One at a time, or two operators could each leave the other's token as the last.
-      await prisma.$executeRaw`SELECT pg_advisory_xact_lock(hashtext('empanel revoke token'))`;
       const token = await prisma.token.findUnique({
         where: { id, userId: caller.operator ? undefined : caller.id },
       });
       if (!token) refuse("NOT_FOUND", "There is no such token.", "/tokenId");
       if (token.revokedAt) return token;
-      const otherOperatorTokens = {
-        id: { not: id },
-        revokedAt: null,
-        scopes: { has: Scope.operate },
-        user: { disabledAt: null },
-      };
-      if (
-        token.scopes.includes("operate") &&
-        !(await prisma.token.findFirst({ where: otherOperatorTokens }))
-      ) {
+      if (token.scopes.includes("operate") && (await leavesNoOperator(prisma, { id })))
         refuse(
           "INVALID_INPUT",
           "This is the last operator token. Create another first.",
           "/tokenId",
         );
-      }
       emit({ type: "access", userId: token.userId });
-      return prisma.token.update({ where: { id }, data: { revokedAt: currentTime(context) } });
+      // A twin of this request may have got there first, and its time stands.
+      const data = { revokedAt: currentTime(context) };
+      await prisma.token.updateMany({ where: { id, revokedAt: null }, data });
+      return prisma.token.findUniqueOrThrow({ where: { id } });
     }),
 );
 

@@ -15,7 +15,7 @@ export interface UseCase<Input extends z.ZodType, Result> {
   input: Input;
 }
 
-interface Options {
+export interface Options {
   /** A field that may hold what cannot be stored, because the use case deals with that itself. */
   checkedByItself?: string;
 }

@@ -2,6 +2,7 @@ import { z } from "zod";
 import type { User } from "../db/generated/prisma/client.js";
 import { newId } from "../db/ids.js";
 import { refuse } from "../engine/refusal.js";
+import { action } from "./action.js";
 import { currentTime } from "./context.js";
 import { changePools } from "./eligibility.js";
 import { findScope, findUser, since } from "./find.js";
@@ -9,7 +10,7 @@ import { containing, reference, text, unchangedIfNull, whenSet } from "./inputs.
 import { pageInput, pageOfRows } from "./pages.js";
 import { createOrFind, refusingDuplicate } from "./repeats.js";
 import { newSecret } from "./sign-in.js";
-import { REVIEWER_SCOPES, tokenRow } from "./tokens.js";
+import { leavesNoOperator, REVIEWER_SCOPES, tokenRow } from "./tokens.js";
 import { useCase } from "./use-case.js";
 
 const handle = z.string().regex(/^[^\s\p{C}]{1,100}$/u, "use 1 to 100 characters, with no spaces");
@@ -19,7 +20,8 @@ const email = text(320)
 
 const TAKEN = "Another user has this handle or email.";
 
-export const createUser = useCase(
+export const createUser = action(
+  "createUser",
   "operate",
   z.object({ handle, email: email.nullish() }),
   async (context, input): Promise<{ user: User; token: string | null }> => {
@@ -37,7 +39,8 @@ export const createUser = useCase(
   },
 );
 
-export const updateUser = useCase(
+export const updateUser = action(
+  "updateUser",
   "operate",
   z.object({
     userId: reference,
@@ -55,6 +58,13 @@ export const updateUser = useCase(
       );
     }
     const update = context.store.transaction(async (tx) => {
+      if (disabled && (await leavesNoOperator(tx.prisma, { userId: id }))) {
+        refuse(
+          "INVALID_INPUT",
+          "This user has the last operator token. Give someone else one first.",
+          "/disabled",
+        );
+      }
       if (disabled !== undefined) {
         await changePools(tx, id, async () => {
           const where = { id, disabledAt: whenSet(!disabled) };

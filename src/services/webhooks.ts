@@ -5,6 +5,7 @@ import { type Task, WebhookEvent } from "../db/generated/prisma/client.js";
 import { newId } from "../db/ids.js";
 import { type Delivery, WEBHOOK } from "../db/webhook-messages.js";
 import { refuse } from "../engine/refusal.js";
+import { action } from "./action.js";
 import { type App, currentTime } from "./context.js";
 import { line, reference, text, unchangedIfNull } from "./inputs.js";
 import { namesRefusedAddress, REFUSED_ADDRESS } from "./outbound.js";
@@ -36,7 +37,8 @@ function checkUrl({ settings }: App, given: string): void {
     refuse("INVALID_INPUT", REFUSED_ADDRESS, "/url");
 }
 
-export const createEndpoint = useCase(
+export const createEndpoint = action(
+  "createWebhookEndpoint",
   "operate",
   z.object({ url, events: events.nullish(), label }),
   async (context, input) => {
@@ -56,7 +58,8 @@ export const createEndpoint = useCase(
   },
 );
 
-export const updateEndpoint = useCase(
+export const updateEndpoint = action(
+  "updateWebhookEndpoint",
   "operate",
   z.object({
     endpointId: reference,
@@ -73,28 +76,37 @@ export const updateEndpoint = useCase(
 
 const named = z.object({ endpointId: reference });
 
-export const rotateSecret = useCase("operate", named, async (context, { endpointId: id }) => {
-  const { secret } = (await context.load.webhookEndpoint(id)) ?? noSuchEndpoint();
-  const oldSecretUntil = new Date(context.clock.now() + OLD_SECRET_MS);
-  const [rotated] = await context.store.prisma.webhookEndpoint.updateManyAndReturn({
-    where: { id },
-    data: { secret: newSecret(), oldSecret: secret, oldSecretUntil },
-  });
-  return rotated ?? noSuchEndpoint();
-});
+export const rotateSecret = action(
+  "rotateWebhookSecret",
+  "operate",
+  named,
+  async (context, { endpointId: id }) => {
+    const { secret } = (await context.load.webhookEndpoint(id)) ?? noSuchEndpoint();
+    const oldSecretUntil = new Date(context.clock.now() + OLD_SECRET_MS);
+    const [rotated] = await context.store.prisma.webhookEndpoint.updateManyAndReturn({
+      where: { id },
+      data: { secret: newSecret(), oldSecret: secret, oldSecretUntil },
+    });
+    return rotated ?? noSuchEndpoint();
+  },
+);
 
 const deliveriesTo = (endpointId: string | null | undefined) => ({
   kind: WEBHOOK,
   payload: endpointId == null ? undefined : { path: ["endpointId"], equals: endpointId },
 });
 
-export const deleteEndpoint = useCase("operate", named, ({ store }, { endpointId: id }) =>
-  store.transaction(async ({ prisma }) => {
-    const { count } = await prisma.webhookEndpoint.deleteMany({ where: { id } });
-    if (count === 0) noSuchEndpoint();
-    await prisma.task.deleteMany({ where: deliveriesTo(id) });
-    return id;
-  }),
+export const deleteEndpoint = action(
+  "deleteWebhookEndpoint",
+  "operate",
+  named,
+  ({ store }, { endpointId: id }) =>
+    store.transaction(async ({ prisma }) => {
+      const { count } = await prisma.webhookEndpoint.deleteMany({ where: { id } });
+      if (count === 0) noSuchEndpoint();
+      await prisma.task.deleteMany({ where: deliveriesTo(id) });
+      return id;
+    }),
 );
 
 export const listEndpoints = useCase("operate", pageInput, ({ store }, input) =>
@@ -124,7 +136,8 @@ export const listDeliveries = useCase(
 );
 
 /** Returns how many there were. Each gets a full set of attempts again. */
-export const resendDeliveries = useCase(
+export const resendDeliveries = action(
+  "resendWebhookDeliveries",
   "operate",
   named.extend({ deliveryIds: z.array(reference).max(1000).nullish() }),
   async (context, { endpointId, deliveryIds }) => {

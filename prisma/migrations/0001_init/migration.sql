@@ -34,6 +34,9 @@ CREATE TYPE "MemberRole" AS ENUM ('author', 'reader', 'manager');
 -- CreateEnum
 CREATE TYPE "RlhfStatus" AS ENUM ('in_review', 'accepted', 'rejected', 'withdrawn');
 
+-- CreateEnum
+CREATE TYPE "ActionResult" AS ENUM ('done', 'refused', 'failed');
+
 -- CreateTable
 CREATE TABLE "User" (
     "id" TEXT NOT NULL,
@@ -501,6 +504,27 @@ CREATE TABLE "TokenKey" (
     CONSTRAINT "TokenKey_pkey" PRIMARY KEY ("id")
 );
 
+-- CreateTable
+CREATE TABLE "OperatorAction" (
+    "id" TEXT NOT NULL,
+    "userId" TEXT NOT NULL,
+    "tokenId" TEXT,
+    "action" TEXT NOT NULL,
+    "ids" TEXT[],
+    "createdAt" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "OperatorAction_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "OperatorActionEnding" (
+    "actionId" TEXT NOT NULL,
+    "result" "ActionResult" NOT NULL,
+    "ids" TEXT[],
+
+    CONSTRAINT "OperatorActionEnding_pkey" PRIMARY KEY ("actionId")
+);
+
 -- CreateIndex
 CREATE UNIQUE INDEX "User_handle_key" ON "User"("handle");
 
@@ -554,6 +578,9 @@ CREATE INDEX "Material_subjectId_idx" ON "Material"("subjectId");
 
 -- CreateIndex
 CREATE INDEX "Material_problemRevisionId_idx" ON "Material"("problemRevisionId");
+
+-- CreateIndex
+CREATE INDEX "Upload_uploaderId_idx" ON "Upload"("uploaderId");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "ReviewProtocol_slug_contentHash_key" ON "ReviewProtocol"("slug", "contentHash");
@@ -692,3 +719,6 @@ ALTER TABLE "ProgramMember" ADD CONSTRAINT "ProgramMember_programId_fkey" FOREIG
 
 -- AddForeignKey
 ALTER TABLE "RlhfRecord" ADD CONSTRAINT "RlhfRecord_programId_fkey" FOREIGN KEY ("programId") REFERENCES "RlhfProgram"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "OperatorActionEnding" ADD CONSTRAINT "OperatorActionEnding_actionId_fkey" FOREIGN KEY ("actionId") REFERENCES "OperatorAction"("id") ON DELETE RESTRICT ON UPDATE CASCADE;

@@ -9,9 +9,12 @@ import {
   type OperationDefinitionNode,
 } from "graphql";
 import type { Plugin } from "graphql-yoga";
-import { MAX_QUERY_COST } from "../limits.js";
+import { sizeOf } from "../../engine/json.js";
+import type { Context } from "../../services/context.js";
+import { MAX_QUERY_COST, MAX_REPLY_CHARACTERS } from "../limits.js";
 import { compile, type Run } from "./compile.js";
 import { costOf } from "./cost.js";
+import { checkLargeVariables } from "./variables.js";
 
 // By operation, not by document, which may hold several.
 const compiled = new WeakMap<OperationDefinitionNode, Run>();
@@ -32,14 +35,25 @@ function prepare(args: ExecutionArgs): Run | ExecutionResult {
       "LIMIT_EXCEEDED",
     );
   }
+  const errors = checkLargeVariables(args, operation);
+  if (errors) return { errors };
   const run = compiled.get(operation) ?? compile(args.schema, document, operation);
   compiled.set(operation, run);
   return run;
 }
 
-export function execute(args: ExecutionArgs): ExecutionResult | Promise<ExecutionResult> {
+/** Aliases and shared rows can repeat one long text many times, which only serialising would copy. */
+const withinSize = (result: ExecutionResult): ExecutionResult =>
+  sizeOf(result.data, MAX_REPLY_CHARACTERS) <= MAX_REPLY_CHARACTERS
+    ? result
+    : refusal(
+        `The operation ran, but a reply can have at most ${MAX_REPLY_CHARACTERS} characters. Ask for fewer fields or smaller pages.`,
+        "LIMIT_EXCEEDED",
+      );
+
+export async function execute(args: ExecutionArgs): Promise<ExecutionResult> {
   const run = prepare(args);
-  return typeof run === "function" ? run(args) : run;
+  return typeof run === "function" ? withinSize(await run(args)) : run;
 }
 
 /** A service hands the same object to subscribers who would see the same thing. It is resolved once. */
@@ -55,7 +69,8 @@ function resolveOnce(
     .get(notice)
     ?.find((entry) => entry.run === run && entry.switches === switches);
   if (known) return known.result;
-  const result = run({ ...args, rootValue: notice });
+  const running = run({ ...args, rootValue: notice });
+  const result = running instanceof Promise ? running.then(withinSize) : withinSize(running);
   resolved.set(notice, [...(resolved.get(notice) ?? []).slice(-15), { run, switches, result }]);
   return result;
 }
@@ -73,22 +88,30 @@ export async function subscribe(
     Object.entries(args.variableValues ?? {}).filter(([, value]) => typeof value === "boolean"),
   );
   const notices = (source as AsyncIterable<object>)[Symbol.asyncIterator]();
+  const { quotas, caller } = args.contextValue as Context;
+  let release: (() => void) | undefined;
+  let ended = false;
   const done = { done: true, value: undefined } as const;
   const results: AsyncIterableIterator<ExecutionResult> = {
     [Symbol.asyncIterator]: () => results,
     async next() {
+      if (ended) return done;
       try {
+        // Not before: a stream that is never read is never ended either.
+        release ??= quotas.subscriptions.take(caller);
         const notice = await notices.next();
         return notice.done
           ? done
           : { done: false, value: await resolveOnce(run, args, switches, notice.value) };
       } catch (error) {
         // As a last result it is masked like any other, and keeps its code. Thrown, it would do neither.
-        await notices.return?.();
+        await results.return?.();
         return { done: false, value: { errors: [locatedError(error, undefined)] } };
       }
     },
     async return() {
+      ended = true;
+      release?.();
       await notices.return?.();
       return done;
     },

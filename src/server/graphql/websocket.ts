@@ -1,6 +1,12 @@
 /** GraphQL over graphql-ws: parsed and validated by the same Yoga plugins as on HTTP, and run by the same code. */
 import type { Server } from "node:http";
-import { type ExecutionArgs, type ExecutionResult, GraphQLError } from "graphql";
+import {
+  type ExecutionArgs,
+  type ExecutionResult,
+  getOperationAST,
+  GraphQLError,
+  OperationTypeNode,
+} from "graphql";
 import {
   CloseCode,
   type Context as SocketContext,
@@ -9,18 +15,34 @@ import {
   type SubscribePayload,
 } from "graphql-ws";
 import { type WebSocket, WebSocketServer } from "ws";
-import type { App, Caller } from "../../services/context.js";
+import type { App } from "../../services/context.js";
 import { RequestError } from "../../services/errors.js";
-import { signIn, signInAgain, watchCaller } from "../../services/sign-in.js";
+import { holdConnection, signIn, signInFrom } from "../../services/sign-in.js";
+import { checkOpeningSize } from "../body.js";
+import { isLarge, LargeInput } from "../large-inputs.js";
 import { MAX_BODY_BYTES, MAX_OPERATIONS_A_SOCKET } from "../limits.js";
 import { execute, subscribe } from "./execution.js";
 import { push } from "./push.js";
 import { maskError, type Yoga } from "./yoga.js";
 
-type Connection = SocketContext<Record<string, unknown> | undefined, WebSocket>;
+interface Peer {
+  socket: WebSocket;
+  address: string | undefined;
+  /** The size of the message being handled. It is right until the handler's first `await`. */
+  messageBytes: number;
+}
+
+type Connection = SocketContext<Record<string, unknown> | undefined, Peer>;
 
 const GOING_AWAY = 1001;
+const MESSAGE_TOO_BIG = 1009;
 const TRY_AGAIN_LATER = 1013;
+const TOO_MANY_REQUESTS = 4429;
+const CLOSE_CODES: Partial<Record<RequestError["code"], number>> = {
+  LIMIT_EXCEEDED: MESSAGE_TOO_BIG,
+  UNAVAILABLE: TRY_AGAIN_LATER,
+  TOO_MANY_REQUESTS,
+};
 const PING_MS = 15_000;
 
 function authorizationOf({ connectionParams }: Connection): string | undefined {
@@ -40,7 +62,8 @@ export function serveWebSockets(server: Server, app: App, yoga: Yoga): () => Pro
   const stopPinging = dropSilent(sockets);
 
   // Not the library's `useServer`, which prints errors unmasked and keeps each request and two timers a socket.
-  sockets.on("connection", (socket) => {
+  sockets.on("connection", (socket, request) => {
+    const peer = { socket, address: request.socket.remoteAddress, messageBytes: 0 };
     const closed = protocol.opened(
       {
         protocol: socket.protocol,
@@ -51,10 +74,10 @@ export function serveWebSockets(server: Server, app: App, yoga: Yoga): () => Pro
           socket.on(
             "message",
             (data: Buffer) =>
-              void handle(data.toString()).catch((error: unknown) => close(app, socket, error)),
+              void receive(peer, data, handle).catch((error: unknown) => close(app, socket, error)),
           ),
       },
-      socket,
+      peer,
     );
     // `ws` has already closed it, with the code that names the fault.
     socket.on("error", ignore).on("close", (code, reason) => void closed(code, String(reason)));
@@ -71,6 +94,30 @@ export function serveWebSockets(server: Server, app: App, yoga: Yoga): () => Pro
     await new Promise((resolve) => sockets.close(resolve));
     clearTimeout(impatient);
   };
+}
+
+async function receive(
+  peer: Peer,
+  data: Buffer,
+  handle: (text: string) => Promise<void>,
+): Promise<void> {
+  // The handler lasts as long as a subscription does, so nothing here waits for a small message.
+  const serve = () => {
+    peer.messageBytes = data.length;
+    return handle(data.toString());
+  };
+  return isLarge(data.length) ? inTurn(data, serve) : serve();
+}
+
+async function inTurn(data: Buffer, serve: () => Promise<void>): Promise<void> {
+  const input = new LargeInput();
+  try {
+    input.hold(data.length);
+    await input.takeTurn(data);
+    await serve();
+  } finally {
+    input.end();
+  }
 }
 
 function ignore(): void {}
@@ -97,11 +144,17 @@ function createProtocol(app: App, yoga: Yoga) {
   const masked = (result: ExecutionResult) =>
     result.errors ? { ...result, errors: result.errors.map(mask) } : result;
 
-  return makeServer<Record<string, unknown> | undefined, WebSocket>({
+  return makeServer<Record<string, unknown> | undefined, Peer>({
     async onConnect(connection) {
-      const socket = connection.extra;
+      const { socket, address, messageBytes } = connection.extra;
       try {
-        closeOnLossOfAccess(app, socket, (await signIn(app, authorizationOf(connection))).caller);
+        checkOpeningSize(messageBytes);
+        const { caller } = await signInFrom(app, authorizationOf(connection), address);
+        if (socket.readyState !== socket.OPEN) return false;
+        socket.on(
+          "close",
+          holdConnection(app, caller, (error) => close(app, socket, error)),
+        );
         return true;
       } catch (error) {
         close(app, socket, error);
@@ -114,7 +167,12 @@ function createProtocol(app: App, yoga: Yoga) {
     subscribe,
     onOperation: (connection, id, _payload, _args, result) =>
       Symbol.asyncIterator in result
-        ? push(connection.extra, id, result as AsyncIterableIterator<ExecutionResult>, masked)
+        ? push(
+            connection.extra.socket,
+            id,
+            result as AsyncIterableIterator<ExecutionResult>,
+            masked,
+          )
         : masked(result as ExecutionResult),
   });
 }
@@ -136,6 +194,8 @@ async function prepare(
   const errors: GraphQLError[] = validate(schema, document);
   if (errors.length > 0) return errors.map(withoutHttp);
   const { operationName, variables: variableValues } = params;
+  if (getOperationAST(document, operationName)?.operation === OperationTypeNode.SUBSCRIPTION)
+    checkOpeningSize(connection.extra.messageBytes);
   return {
     schema,
     document,
@@ -152,18 +212,13 @@ function withoutHttp(error: GraphQLError): GraphQLError {
   return new GraphQLError(error.message, { source, positions, path, extensions });
 }
 
-function closeOnLossOfAccess(app: App, socket: WebSocket, caller: Caller): void {
-  if (socket.readyState !== socket.OPEN) return;
-  const unwatch = watchCaller(app, caller, () => {
-    signInAgain(app, caller).catch((error: unknown) => close(app, socket, error));
-  });
-  socket.on("close", unwatch);
-}
-
 function close(app: App, socket: WebSocket, error: unknown): void {
   if (error instanceof RequestError && error.code === "UNAUTHENTICATED") {
     return socket.close(CloseCode.Forbidden, "Forbidden");
   }
+  const code = error instanceof RequestError && CLOSE_CODES[error.code];
+  // A reason has room for 123 bytes.
+  if (code) return socket.close(code, error.message.slice(0, 123));
   // Not 4500, after which a client never retries.
   app.log.error({ err: error }, "socket failed");
   socket.close(TRY_AGAIN_LATER, "Try again later");

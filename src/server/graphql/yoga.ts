@@ -3,19 +3,17 @@ import { maxDepthPlugin } from "@escape.tech/graphql-armor-max-depth";
 import { maxTokensPlugin } from "@escape.tech/graphql-armor-max-tokens";
 import { GraphQLError } from "graphql";
 import { createYoga, type Plugin } from "graphql-yoga";
+import { LRUCache } from "lru-cache";
 import type { Logger } from "pino";
 import { schema } from "../../resolvers/index.js";
 import type { App } from "../../services/context.js";
-import { signIn } from "../../services/sign-in.js";
+import { signInFrom } from "../../services/sign-in.js";
 import { faultOf, statusOf } from "../faults.js";
-import { MAX_ALIASES, MAX_QUERY_DEPTH, MAX_QUERY_TOKENS } from "../limits.js";
-import { useBodyLimit } from "./body-limit.js";
+import { MAX_ALIASES, MAX_QUERY_CHARACTERS, MAX_QUERY_DEPTH, MAX_QUERY_TOKENS } from "../limits.js";
 import { withoutDraftText } from "./draft-errors.js";
 import { useCompiledExecution } from "./execution.js";
-
-export interface Transport {
-  authorization: string | undefined;
-}
+import { type Transport, useHttpLimits } from "./http-limits.js";
+import { limitPages } from "./page-limits.js";
 
 export type Yoga = ReturnType<typeof createGraphQL>;
 
@@ -38,10 +36,16 @@ export function maskError(error: unknown, log: Logger): GraphQLError {
   });
 }
 
-/** The parser recurses, and the token limit leaves room for enough brackets to exhaust the stack. */
-const useNestingGuard = (): Plugin => ({
+/** The token limit counts no comments, and leaves room for enough brackets to exhaust the stack. */
+const useParserGuard = (): Plugin => ({
   onParse({ parseFn, setParseFn }) {
     setParseFn((source, options) => {
+      if ((typeof source === "string" ? source : source.body).length > MAX_QUERY_CHARACTERS) {
+        throw new GraphQLError(
+          `A document can have at most ${MAX_QUERY_CHARACTERS} characters. Send long values as variables.`,
+          { extensions: { code: "LIMIT_EXCEEDED" } },
+        );
+      }
       try {
         return parseFn(source, options);
       } catch (error) {
@@ -53,6 +57,14 @@ const useNestingGuard = (): Plugin => ({
   },
 });
 
+/** Yoga's own keeps 1,024 of any size. Parsed and compiled, one takes hundreds of times its text. */
+const cacheOfDocuments = <Value extends object>() =>
+  new LRUCache<string, Value>({
+    maxSize: 256 * 1024,
+    maxEntrySize: 32 * 1024,
+    sizeCalculation: (_value, text) => text.length + 200,
+  });
+
 const GRAPHIQL = {
   title: "Empanel",
   subscriptionsProtocol: "SSE",
@@ -61,18 +73,21 @@ const GRAPHIQL = {
     "# Put your token under Headers, below.\n{\n  me { handle }\n  openSeats { nodes { processId nodeId subjectTitle } emptyReason }\n}\n",
 } as const;
 
+const limitedSchema = limitPages(schema);
+
 export const createGraphQL = (app: App) =>
   createYoga<Transport>({
-    schema,
-    context: ({ authorization }) => signIn(app, authorization),
+    schema: limitedSchema,
+    context: ({ req }) => signInFrom(app, req.headers.authorization, req.socket.remoteAddress),
     plugins: [
       maxTokensPlugin({ n: MAX_QUERY_TOKENS }),
-      useNestingGuard(),
+      useParserGuard(),
       maxDepthPlugin({ n: MAX_QUERY_DEPTH, flattenFragments: true }),
       maxAliasesPlugin({ n: MAX_ALIASES }),
-      useBodyLimit(),
+      useHttpLimits(),
       useCompiledExecution(),
     ],
+    parserAndValidationCache: { documentCache: cacheOfDocuments(), errorCache: cacheOfDocuments() },
     maskedErrors: { maskError: (error) => maskError(error, app.log) },
     graphiql: GRAPHIQL,
     // The page carries its own scripts, several megabytes of them, so it is loaded on demand.

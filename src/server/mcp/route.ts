@@ -4,7 +4,7 @@ import { findUnstorable, isJsonObject } from "../../engine/json.js";
 import { refuse } from "../../engine/refusal.js";
 import { RequestError } from "../../services/errors.js";
 import { requireScope } from "../../services/use-case.js";
-import { readJson } from "../body.js";
+import { parseJson, readBody } from "../body.js";
 import type { Route } from "../route.js";
 import type { Settings } from "../settings.js";
 
@@ -48,10 +48,10 @@ export const mcpRoutes = (trusted: Trusted): Route[] =>
     method,
     path: "/mcp",
     async handle(exchange) {
-      const { context, request } = exchange;
+      const { context, request, response } = exchange;
       checkSender(request.headers, trusted);
       requireScope(context, "read");
-      const message = await readJson(request);
+      const message = parseJson(await readBody(request, response));
       checkMessage(message);
       const { serveMcp } = await (sdk ??= import("./server.js"));
       await serveMcp(exchange, message);

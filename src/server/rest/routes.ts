@@ -1,14 +1,14 @@
 import { isJsonObject } from "../../engine/json.js";
 import { refuse } from "../../engine/refusal.js";
 import { requireScope } from "../../services/use-case.js";
-import { readJson } from "../body.js";
+import { parseJson, readBody } from "../body.js";
 import { sendJson } from "../respond.js";
 import type { Exchange, Route } from "../route.js";
 import { type Endpoint, endpoints } from "./endpoints.js";
 import { openApiDocument } from "./openapi.js";
 
-async function inputOf({ request, params, query }: Exchange): Promise<object> {
-  const sent = request.method === "GET" ? query : await readJson(request);
+async function inputOf({ request, response, params, query }: Exchange): Promise<object> {
+  const sent = request.method === "GET" ? query : parseJson(await readBody(request, response));
   if (!isJsonObject(sent)) refuse("INVALID_INPUT", "The body must be a JSON object.");
   for (const [name, value] of Object.entries(params)) {
     if (name in sent && sent[name] !== value) {

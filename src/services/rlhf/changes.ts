@@ -7,7 +7,7 @@ import type { RecordDocument } from "../../rlhf/document.js";
 import { documentOf, type RecordStatus } from "../../rlhf/record.js";
 import { cursorAt, follow } from "../follow.js";
 import { reference } from "../inputs.js";
-import { fromCursor, pageInput, toCursor, toPage } from "../pages.js";
+import { fillPage, fromCursor, pageInput, toCursor } from "../pages.js";
 import { useCase } from "../use-case.js";
 import { enter, memberOf } from "./members.js";
 import { showRecord } from "./records.js";
@@ -52,21 +52,25 @@ export const listRlhfChanges = useCase(
         "/after",
       );
 
-    const rows = await context.store.prisma.rlhfChange.findMany({
-      where: { programId, position: { gt: after } },
-      orderBy: { position: "asc" },
-      take: input.first + 1,
+    let gt = after;
+    const page = await fillPage<Change>(input, async (take) => {
+      const rows = await context.store.prisma.rlhfChange.findMany({
+        where: { programId, position: { gt } },
+        orderBy: { position: "asc" },
+        take,
+      });
+      gt = rows.at(-1)?.position ?? gt;
+      const edges = rows.map(async ({ position, kind, recordId }) => {
+        const record = kind === "upsert" ? await context.load.rlhfRecord(recordId) : undefined;
+        const node: Change = {
+          kind: record ? "upsert" : "remove",
+          recordId,
+          document: record ? documentOf(record) : null,
+        };
+        return { cursor: changeCursor(programId, position), node };
+      });
+      return Promise.all(edges);
     });
-    const edges = rows.map(async ({ position, kind, recordId }) => {
-      const record = kind === "upsert" ? await context.load.rlhfRecord(recordId) : undefined;
-      const node: Change = {
-        kind: record ? "upsert" : "remove",
-        recordId,
-        document: record ? documentOf(record) : null,
-      };
-      return { cursor: changeCursor(programId, position), node };
-    });
-    const page = toPage(await Promise.all(edges), input);
     // An empty page still says where to go on from, so a sync can always store `endCursor`.
     page.pageInfo.endCursor ??= changeCursor(programId, after);
     return page;

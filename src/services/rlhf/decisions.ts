@@ -5,9 +5,9 @@ import { refuse } from "../../engine/refusal.js";
 import { type ProgramRole, type RecordView, viewRecord } from "../../rlhf/access.js";
 import { reject, type RlhfRecord } from "../../rlhf/record.js";
 import { conclude, restart } from "../../rlhf/review.js";
+import { action } from "../action.js";
 import type { App, SignedInContext } from "../context.js";
 import { line, reference } from "../inputs.js";
-import { useCase } from "../use-case.js";
 import type { Desk } from "./drafts.js";
 import { type Ledger, withLedger } from "./ledger.js";
 import { WRITE } from "./members.js";
@@ -45,7 +45,8 @@ async function change(
 
 const CLIENT: ProgramRole[] = ["reader", "manager"];
 
-export const rejectRlhfRecord = useCase(
+export const rejectRlhfRecord = action(
+  "rejectRlhfRecord",
   WRITE,
   z.object({ recordId: reference, reason: line(10_000) }),
   async (context, input) => {
@@ -72,7 +73,8 @@ export const rejectRlhfRecord = useCase(
   },
 );
 
-export const restartRlhfReview = useCase(
+export const restartRlhfReview = action(
+  "restartRlhfReview",
   WRITE,
   z.object({ recordId: reference }),
   async (context, { recordId }) => {

@@ -5,6 +5,7 @@ import { Refusal, type UserError } from "../../engine/refusal.js";
 import { mayRead } from "../../rlhf/access.js";
 import { scoresOf } from "../../rlhf/record.js";
 import { withoutScores } from "../../rlhf/submission.js";
+import { action } from "../action.js";
 import { reference } from "../inputs.js";
 import { useCase } from "../use-case.js";
 import { withLedger } from "./ledger.js";
@@ -14,10 +15,11 @@ const score = z.int().min(1).max(5);
 const label = z.object({ recordId: reference, scoreRejected: score, scorePreferred: score });
 
 /** All or none. A second label for a record replaces the first. */
-export const addGoldLabels = useCase(
+export const addGoldLabels = action(
+  "addGoldLabels",
   WRITE,
   z.object({ program: reference, labels: z.array(label).max(1000) }),
-  async (context, input) => {
+  async (context, input, touch) => {
     const { program, member } = await enter(context, input.program, ["reader", "manager"]);
     const where = { id: { in: input.labels.map(({ recordId }) => recordId) } };
     await withLedger(context, { programId: program.id, where }, (ledger) => {
@@ -40,6 +42,7 @@ export const addGoldLabels = useCase(
           });
       }
       if (errors.length > 0) throw new Refusal(errors);
+      touch(...where.id.in);
     });
     return program;
   },

@@ -6,11 +6,11 @@ import { Refusal, refuse } from "../../engine/refusal.js";
 import { mayChange, type Member, type RecordView, viewRecord } from "../../rlhf/access.js";
 import { consentOf } from "../../rlhf/draft.js";
 import { admit, revise, type RlhfRecord, type Submission } from "../../rlhf/record.js";
+import { action } from "../action.js";
 import type { SignedInContext } from "../context.js";
 import { checkActive } from "../find.js";
 import { reference } from "../inputs.js";
 import { present } from "../loaders.js";
-import { useCase } from "../use-case.js";
 import { checkDrafts, type Desk } from "./drafts.js";
 import { type Ledger, withLedger } from "./ledger.js";
 import { enter, WRITE } from "./members.js";
@@ -124,7 +124,8 @@ function enterDraft(
   return { id: ledger.put(revise(ledger, earlier, submission)).id, effect: "reworked" };
 }
 
-export const importRlhfRecords = useCase(
+export const importRlhfRecords = action(
+  "importRlhfRecords",
   WRITE,
   z.object({
     program: reference,
@@ -136,7 +137,8 @@ export const importRlhfRecords = useCase(
   { checkedByItself: "drafts" },
 );
 
-export const submitRlhfRecord = useCase(
+export const submitRlhfRecord = action(
+  "submitRlhfRecord",
   WRITE,
   z.object({ program: reference, draft: z.unknown() }),
   async (context, { program, draft }) =>
@@ -144,7 +146,8 @@ export const submitRlhfRecord = useCase(
   { checkedByItself: "draft" },
 );
 
-export const reviseRlhfRecord = useCase(
+export const reviseRlhfRecord = action(
+  "reviseRlhfRecord",
   WRITE,
   z.object({ recordId: reference, draft: z.unknown() }),
   async (context, { recordId, draft }) => {

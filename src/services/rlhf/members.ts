@@ -3,6 +3,7 @@ import { z } from "zod";
 import type { RlhfProgram, User } from "../../db/generated/prisma/client.js";
 import { groupBy } from "../../db/batcher.js";
 import { hasRole, type Member, type ProgramRole } from "../../rlhf/access.js";
+import { action } from "../action.js";
 import type { App, Caller, SignedInContext } from "../context.js";
 import { changeMembership } from "../eligibility.js";
 import { RequestError } from "../errors.js";
@@ -57,12 +58,14 @@ const findPerson = ({ store }: App, name: string): Promise<User> =>
   );
 
 const setRole = (held: boolean) =>
-  useCase(
+  action(
+    held ? "grantProgramRole" : "revokeProgramRole",
     WRITE,
     z.object({ program: reference, userId: reference, role: z.enum(ROLES) }),
-    async (context, input) => {
+    async (context, input, touch) => {
       const { program } = await enter(context, input.program, ["manager"]);
       const { id: userId } = await findPerson(context, input.userId);
+      touch(userId);
       const { role } = input;
       if (role === "annotator") {
         const row = { campaignId: program.id, userId };

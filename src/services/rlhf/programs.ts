@@ -8,6 +8,7 @@ import { Refusal } from "../../engine/refusal.js";
 import { patternProblem } from "../../redaction/pattern.js";
 import { isTimeZone } from "../../rlhf/calendar.js";
 import { protocolProblems, SECOND_ANNOTATOR } from "../../rlhf/protocol.js";
+import { action } from "../action.js";
 import { type App, currentTime } from "../context.js";
 import { json, line, reference, slug, text, unchangedIfNull } from "../inputs.js";
 import { pageInput, pageOfRows } from "../pages.js";
@@ -103,7 +104,8 @@ const BUILT_IN = {
   document: SECOND_ANNOTATOR as unknown as Json,
 };
 
-export const createRlhfProgram = useCase(
+export const createRlhfProgram = action(
+  "createRlhfProgram",
   "operate",
   settings.extend({ slug }),
   async (context, { slug, ...sent }) => {
@@ -131,7 +133,8 @@ export const createRlhfProgram = useCase(
 );
 
 /** New settings apply from now on. Records keep their due times, and running reviews their protocol. */
-export const updateRlhfProgram = useCase(
+export const updateRlhfProgram = action(
+  "updateRlhfProgram",
   "operate",
   settings.extend({ program: reference }),
   async (context, { program: slug, ...sent }) => {

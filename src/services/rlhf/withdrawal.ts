@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { withdraw } from "../../rlhf/record.js";
+import { action } from "../action.js";
 import { line, reference } from "../inputs.js";
-import { useCase } from "../use-case.js";
 import { type Ledger, withLedger } from "./ledger.js";
 import { enter, WRITE } from "./members.js";
 
@@ -17,7 +17,8 @@ export interface Withdrawal {
   recordsWithoutCustomer: number | null;
 }
 
-export const withdrawConsent = useCase(
+export const withdrawConsent = action(
+  "withdrawConsent",
   WRITE,
   z
     .object({
@@ -30,8 +31,13 @@ export const withdrawConsent = useCase(
       (input) => input.sourceTicketId != null || input.customerRef != null,
       "Give a sourceTicketId, a customerRef or both.",
     ),
-  async (context, { sourceTicketId, customerRef, dryRun, ...input }): Promise<Withdrawal> => {
+  async (
+    context,
+    { sourceTicketId, customerRef, dryRun, ...input },
+    touch,
+  ): Promise<Withdrawal> => {
     const programId = (await enter(context, input.program, ["manager"])).program.id;
+    touch(programId);
     const { tokenKey, store } = context;
     const tickets = sourceTicketId ? tokenKey.ticketTokens(programId, sourceTicketId) : [];
     const customers = customerRef ? [tokenKey.token("customer", programId, customerRef)] : [];

@@ -14,16 +14,16 @@ import { problemsIn } from "./verdict.js";
 const TIME_LIMIT_MS = 15 * 60_000;
 const PLANS = {
   PostgreSQL: {
-    kill: 20,
-    freeze: 18,
+    kill: 10,
+    freeze: 24,
     restartPostgres: 7,
     crashPostgres: 7,
-    cutListen: 18,
-    stallSubscriber: 15,
+    cutListen: 26,
+    stallSubscriber: 18,
     fillDisk: 2,
     longFreeze: 1,
   },
-  embedded: { kill: 15, fillDisk: 2 },
+  embedded: { kill: 6, fillDisk: 2 },
 };
 
 const chosen = process.argv.slice(2);
@@ -104,7 +104,9 @@ async function run(home) {
     await sleep(randomInt(100, 600));
     await FAULTS[name](stage, instances[randomInt(instances.length)]);
     const undone = Date.now();
-    await Promise.all(instances.map((instance) => load.startReview("people", instance)));
+    await Promise.all(
+      instances.flatMap((at) => [load.startReview("people", at), load.importDrafts(at)]),
+    );
     const backMs = Date.now() - undone;
     slowestMs = Math.max(slowestMs, backMs);
     console.log(`${home} ${index + 1}/${schedule.length}: ${name}, then served in ${backMs} ms`);

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { Prisma, RlhfStatus } from "../../db/generated/prisma/client.js";
+import { fromRecordRow } from "../../db/rlhf-rows.js";
 import { isJsonObject } from "../../engine/json.js";
 import { refuse } from "../../engine/refusal.js";
 import {
@@ -13,7 +14,6 @@ import {
 import { agreementShape, preferenceShape, secondAnnotatorShape } from "../../rlhf/document.js";
 import type { RlhfRecord } from "../../rlhf/record.js";
 import { EXPLANATION } from "../../rlhf/submission.js";
-import { fromRecordRow } from "../../db/rlhf-rows.js";
 import { type Context, currentTime, type SignedInContext } from "../context.js";
 import { json, reference } from "../inputs.js";
 import { present } from "../loaders.js";
@@ -75,15 +75,24 @@ const recordFilter = z.object({
 type Filter = z.output<typeof recordFilter>;
 type Where = Prisma.RlhfRecordWhereInput;
 
+/** With no deadline it is false, where `lt` alone would be unknown, and so would its negation. */
+const passed = (now: Date) => ({ not: null, lt: now });
+
 export const overdueDeliveries = (now: Date): Where => ({
   status: { in: ["in_review", "rejected"] },
   firstDeliveredAt: null,
-  deliveryDueAt: { lt: now },
+  deliveryDueAt: passed(now),
 });
 export const overdueReworks = (now: Date): Where => ({
   status: "rejected",
-  reworkDueAt: { lt: now },
+  reworkDueAt: passed(now),
 });
+
+function overdueCondition({ overdue }: Filter, now: Date): Where {
+  if (overdue == null) return {};
+  const either = { OR: [overdueDeliveries(now), overdueReworks(now)] };
+  return overdue ? either : { NOT: either };
+}
 
 /** `mayRead`, as a condition. */
 function readableBy(member: Member): Where {
@@ -155,9 +164,9 @@ export const listRlhfRecords = useCase(
         gte: input.deliveredSince ?? undefined,
         lt: input.deliveredBefore ?? undefined,
       },
-      OR: input.overdue ? [overdueDeliveries(now), overdueReworks(now)] : undefined,
       AND: [
         readableBy(member),
+        overdueCondition(input, now),
         ...labelConditions(input),
         ...(await blindedConditions(context, program.id, member, input)),
       ],

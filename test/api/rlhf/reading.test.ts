@@ -49,6 +49,7 @@ test("filters, alone and together", async () => {
     [{ deliveredSince: today }, "tie"],
     [{ deliveredBefore: today }, "dns"],
     [{ status: null, overdue: true }, "late"],
+    [{ status: null, overdue: false }, "tie dns"],
     [{ status: null, stalled: true }, ""],
   ] as const) {
     const { nodes, totalCount } = await manager.rlhfRecords({ program, ...filter });
@@ -61,6 +62,15 @@ test("filters, alone and together", async () => {
     nodes: [{ labels: { area: "dns" } }],
     totalCount: 2,
   });
+});
+
+test("a record with no deadline is not overdue", async () => {
+  const { program, manager, submit } = await newProgram(app);
+  const { id } = await submit({ ...unverified(), ticket_closed_at: undefined });
+  const found = async (overdue: boolean) =>
+    (await manager.rlhfRecords({ program, status: "IN_REVIEW", overdue })).nodes;
+  expect(await found(true)).toEqual([]);
+  expect(await found(false)).toMatchObject([{ id, deliveryDueAt: null }]);
 });
 
 test("changes list every entry and exit, from a cursor that never expires", async () => {

@@ -25,6 +25,8 @@ export type Command =
   | { type: "recheck"; reviewer: Reviewer }
   | { type: "cancel"; reason: "cancelled" | "subject_withdrawn" };
 
+export type AssignmentCommand = Extract<Command, { assignmentId: string }>;
+
 export interface Step {
   /** The very object that came in, if nothing changed. */
   process: Process;

@@ -1,6 +1,7 @@
 import { builder } from "../schema/builder.js";
-import { optional, pageArgs } from "../schema/common.js";
+import { pageArgs } from "../schema/common.js";
 import * as types from "../schema/people.js";
+import { optional } from "../services/loaders.js";
 import * as organizations from "../services/organizations.js";
 import * as tokens from "../services/tokens.js";
 import * as users from "../services/users.js";

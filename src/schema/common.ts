@@ -127,9 +127,3 @@ export const pageArgs = (arg: ArgBuilder<SchemaTypes>) => ({
   first: arg.int({ description: `${DEFAULT_PAGE_SIZE} by default, and at most ${MAX_PAGE_SIZE}.` }),
   after: arg.string({ description: "The `endCursor` of the page before." }),
 });
-
-/** Follows an id that may be null. */
-export const optional = <Row>(
-  id: string | null,
-  load: (id: string) => Promise<Row>,
-): Promise<Row> | null => (id === null ? null : load(id));

@@ -1,13 +1,13 @@
 import type { RecordView } from "../rlhf/access.js";
 import type { Checklist, RecordContent } from "../rlhf/document.js";
 import { draftToMend, type Scores } from "../rlhf/submission.js";
-import { present } from "../services/loaders.js";
+import { optional, present } from "../services/loaders.js";
 import type { Change, RecordNotice } from "../services/rlhf/changes.js";
 import type { Received } from "../services/rlhf/intake.js";
 import type { Withdrawal } from "../services/rlhf/withdrawal.js";
 import { showProcess } from "../services/views.js";
 import { builder } from "./builder.js";
-import { connectionOf, enumOf, optional, payloadType } from "./common.js";
+import { connectionOf, enumOf, payloadType } from "./common.js";
 import { UserType } from "./people.js";
 import { ProcessType } from "./processes.js";
 

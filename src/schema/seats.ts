@@ -1,7 +1,8 @@
+import { optional } from "../services/loaders.js";
 import type { NoSeats, SeatView } from "../services/seats.js";
 import type { HoldExpiredNotice, SeatNotice } from "../services/subscriptions.js";
 import { builder } from "./builder.js";
-import { connectionOf, enumOf, optional } from "./common.js";
+import { connectionOf, enumOf } from "./common.js";
 
 // One resolved seat event goes to a whole pool, so no field here may depend on who is asking.
 const SeatType = builder.objectRef<SeatView>("Seat").implement({

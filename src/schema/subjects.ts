@@ -1,9 +1,10 @@
 import type { ObjectFieldBuilder } from "@pothos/core";
+import { optional } from "../services/loaders.js";
 import { artifactsOf } from "../services/materials.js";
 import type { SubjectView } from "../services/views.js";
 import { builder, type SchemaTypes } from "./builder.js";
 import { CampaignType, ProblemRevisionType, ProblemType } from "./campaigns.js";
-import { connectionOf, enumOf, optional, payloadOf } from "./common.js";
+import { connectionOf, enumOf, payloadOf } from "./common.js";
 import { ArtifactInput, MaterialType } from "./materials.js";
 import { OrganizationType, UserType } from "./people.js";
 

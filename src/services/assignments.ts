@@ -2,7 +2,7 @@ import { z } from "zod";
 import { AssignmentStatus } from "../db/generated/prisma/client.js";
 import type { Assignment, Process } from "../engine/process.js";
 import { refuse } from "../engine/refusal.js";
-import type { Command } from "../engine/step.js";
+import type { AssignmentCommand } from "../engine/step.js";
 import { type AssignmentView, viewOwn } from "../engine/visibility.js";
 import { action } from "./action.js";
 import type { SignedInContext } from "./context.js";
@@ -16,11 +16,9 @@ import { stepDueProcesses } from "./timers.js";
 import { useCase } from "./use-case.js";
 import { showAssignment } from "./views.js";
 
-type Settling = Extract<Command, { assignmentId: string }>;
-
 async function settle(
   context: SignedInContext,
-  command: Settling,
+  command: AssignmentCommand,
   isRedacted = false,
 ): Promise<AssignmentView | null> {
   const { caller, store } = context;

@@ -14,7 +14,7 @@ import {
   viewSubject,
 } from "../engine/visibility.js";
 import type { App, Context } from "./context.js";
-import { present } from "./loaders.js";
+import { optional, present } from "./loaders.js";
 import type { SubjectView } from "./views.js";
 
 export interface Bundle extends PriorWork {
@@ -57,6 +57,18 @@ export async function bundleOf(
     stageEvidence,
     ...viewPriorWork(process, assignment, node),
   };
+}
+
+/** The rows that a subject names. A link that blinding has removed gives none. */
+export async function linksOf({ load }: App, subject: SubjectView) {
+  const [submitter, organization, campaign, problem, revision] = await Promise.all([
+    optional(subject.submitterId, load.user),
+    optional(subject.organizationId, load.organization),
+    optional(subject.campaignId, load.campaign),
+    optional(subject.problemId, load.problem),
+    optional(subject.problemRevisionId, load.problemRevision),
+  ]);
+  return { submitter, organization, campaign, problem, revision };
 }
 
 /** For its reviewer only, and only while the claim entitles them to the materials. */

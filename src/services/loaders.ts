@@ -97,3 +97,9 @@ export async function present<Row>(loading: Promise<Row | null | undefined>): Pr
   if (row == null) throw new Error("A row that another refers to is missing.");
   return row;
 }
+
+/** Follows an id that may be null. */
+export const optional = <Row>(
+  id: string | null,
+  load: (id: string) => Promise<Row>,
+): Promise<Row> | null => (id === null ? null : load(id));

@@ -4,17 +4,15 @@ import type { Material, ReviewProtocol } from "../../db/generated/prisma/client.
 import { shownOf } from "../../engine/materials.js";
 import { assignmentRecord, reductionRecord } from "../../engine/record.js";
 import type { AssignmentView } from "../../engine/visibility.js";
-import { type Bundle, showBundle } from "../../services/bundles.js";
+import { type Bundle, linksOf, showBundle } from "../../services/bundles.js";
 import type { App, Context } from "../../services/context.js";
+import { optional } from "../../services/loaders.js";
 import type { Page } from "../../services/pages.js";
 import type { SeatView } from "../../services/seats.js";
 import type { SubjectView } from "../../services/views.js";
 import type * as shapes from "./shapes.js";
 
 type Shown<Name extends keyof typeof shapes> = z.output<(typeof shapes)[Name]>;
-
-const linked = async <Row>(id: string | null, load: (id: string) => Promise<Row>) =>
-  id === null ? undefined : load(id);
 
 export const materialUrl = ({ id }: Material): string => `/api/materials/${id}`;
 
@@ -33,8 +31,8 @@ export const presentProtocol = (protocol: ReviewProtocol): Shown<"protocol"> => 
 
 export async function presentSeat({ load }: App, seat: SeatView): Promise<Shown<"seat">> {
   const [campaign, problem] = await Promise.all([
-    linked(seat.campaignId, load.campaign),
-    linked(seat.problemId, load.problem),
+    optional(seat.campaignId, load.campaign),
+    optional(seat.problemId, load.problem),
   ]);
   return {
     review_process_id: seat.processId,
@@ -70,17 +68,8 @@ function presentMaterial(material: Material): Shown<"material"> {
   };
 }
 
-async function presentSubject(
-  { load }: App,
-  subject: SubjectView,
-): Promise<Shown<"bundle">["subject"]> {
-  const [submitter, organization, campaign, problem, revision] = await Promise.all([
-    linked(subject.submitterId, load.user),
-    linked(subject.organizationId, load.organization),
-    linked(subject.campaignId, load.campaign),
-    linked(subject.problemId, load.problem),
-    linked(subject.problemRevisionId, load.problemRevision),
-  ]);
+async function presentSubject(app: App, subject: SubjectView): Promise<Shown<"bundle">["subject"]> {
+  const { submitter, organization, campaign, problem, revision } = await linksOf(app, subject);
   return {
     kind: subject.kind,
     title: subject.title,

@@ -4,7 +4,7 @@ import type { Material } from "../../db/generated/prisma/client.js";
 import { agentNode } from "../../engine/hosted.js";
 import type { Rubric } from "../../engine/language/document.js";
 import type { Assignment, Process } from "../../engine/process.js";
-import { type Bundle, bundleOf } from "../bundles.js";
+import { type Bundle, bundleOf, linksOf } from "../bundles.js";
 import type { App } from "../context.js";
 import type { SubjectView } from "../views.js";
 import { type Attachment, bytesAsSent, Room } from "./attachments.js";
@@ -70,16 +70,8 @@ function fence(data: string): string {
 const section = (heading: string, value: object): Part =>
   text(`${heading}:\n${fence(JSON.stringify(value))}`);
 
-async function describeSubject({ load }: App, subject: SubjectView): Promise<object> {
-  const find = async <Row>(id: string | null, by: (id: string) => Promise<Row>) =>
-    id === null ? undefined : by(id);
-  const [submitter, organization, campaign, problem, revision] = await Promise.all([
-    find(subject.submitterId, load.user),
-    find(subject.organizationId, load.organization),
-    find(subject.campaignId, load.campaign),
-    find(subject.problemId, load.problem),
-    find(subject.problemRevisionId, load.problemRevision),
-  ]);
+async function describeSubject(app: App, subject: SubjectView): Promise<object> {
+  const { submitter, organization, campaign, problem, revision } = await linksOf(app, subject);
   return {
     kind: subject.kind,
     title: subject.title,
@@ -88,7 +80,9 @@ async function describeSubject({ load }: App, subject: SubjectView): Promise<obj
     submitter: submitter?.handle,
     organization: organization?.name ?? organization?.slug,
     campaign: campaign?.title ?? campaign?.slug,
-    problem: problem && { title: problem.title, statement_md: revision?.statementMd ?? undefined },
+    problem: problem
+      ? { title: problem.title, statement_md: revision?.statementMd ?? undefined }
+      : undefined,
   };
 }
 

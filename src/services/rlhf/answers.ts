@@ -2,12 +2,10 @@
 import { isHumanNode } from "../../engine/language/document.js";
 import type { Assistance, Process } from "../../engine/process.js";
 import type { Answer } from "../../engine/rubric.js";
-import type { Command } from "../../engine/step.js";
+import type { AssignmentCommand } from "../../engine/step.js";
 import type { App } from "../context.js";
 import { present } from "../loaders.js";
 import { optionsOf } from "./redactor.js";
-
-type Settling = Extract<Command, { assignmentId: string }>;
 
 async function redact<Value extends object>(app: App, { subject }: Process, value: Value) {
   const program = await present(app.load.rlhfProgram(subject.campaignId ?? ""));
@@ -17,8 +15,8 @@ async function redact<Value extends object>(app: App, { subject }: Process, valu
 export async function redactCommand(
   app: App,
   process: Process,
-  command: Settling,
-): Promise<Settling> {
+  command: AssignmentCommand,
+): Promise<AssignmentCommand> {
   if (command.type === "decline")
     return { ...command, ...(await redact(app, process, { reason: command.reason })) };
   if (command.type !== "respond") return command;

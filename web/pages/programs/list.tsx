@@ -5,8 +5,8 @@ import { Button } from "../../components/button";
 import { Confirm } from "../../components/dialog";
 import { Select, TextField } from "../../components/fields";
 import { Page } from "../../components/page";
-import { Empty, Loaded } from "../../components/states";
-import { type Column, More, Table } from "../../components/table";
+import { Empty } from "../../components/states";
+import { type Column, PagedTable } from "../../components/table";
 import { counted, inWords } from "../../components/words";
 import * as api from "../../generated/graphql";
 import { useViewer } from "../../shell/viewer";
@@ -39,24 +39,19 @@ export default function ProgramsPage() {
       }
     >
       <div className="card stack">
-        <Loaded query={pages}>
-          {({ nodes }) => (
-            <Table
-              label="Programs"
-              rows={nodes}
-              keyOf={({ slug }) => slug}
-              columns={COLUMNS}
-              empty={
-                operator ? (
-                  <Empty title="There is no program yet">Make one, then name its members.</Empty>
-                ) : (
-                  <Empty title="You are in no program">A program's manager can add you.</Empty>
-                )
-              }
-            />
-          )}
-        </Loaded>
-        <More pages={pages} />
+        <PagedTable
+          label="Programs"
+          pages={pages}
+          keyOf={({ slug }) => slug}
+          columns={COLUMNS}
+          empty={
+            operator ? (
+              <Empty title="There is no program yet">Make one, then name its members.</Empty>
+            ) : (
+              <Empty title="You are in no program">A program's manager can add you.</Empty>
+            )
+          }
+        />
       </div>
       {creating && <NewProgram onClose={() => setCreating(false)} />}
     </Page>

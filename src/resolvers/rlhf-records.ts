@@ -63,7 +63,8 @@ builder.queryFields((t) => ({
       deliveredBefore: t.arg({ type: "DateTime" }),
       stalled: t.arg.boolean(),
       overdue: t.arg.boolean({
-        description: "True keeps those whose delivery or rework is past its time.",
+        description:
+          "True keeps those whose delivery or rework is past its time, and false the others.",
       }),
       ...pageArgs(t.arg),
     },

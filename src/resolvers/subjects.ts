@@ -1,7 +1,9 @@
 import { builder } from "../schema/builder.js";
 import { pageArgs } from "../schema/common.js";
 import * as types from "../schema/subjects.js";
-import * as subjects from "../services/subjects.js";
+import { updateSubject, withdrawSubject } from "../services/subjects/change.js";
+import { createSubject } from "../services/subjects/create.js";
+import { getSubject, listSubjects } from "../services/subjects/read.js";
 import { inputMutation, mutation, required } from "./fields.js";
 
 builder.queryFields((t) => ({
@@ -10,7 +12,7 @@ builder.queryFields((t) => ({
     nullable: true,
     description: "For its submitter and operators. Reviewers reach it through a process.",
     args: { id: t.arg.id(required) },
-    resolve: (_, args, context) => subjects.getSubject(context, args),
+    resolve: (_, args, context) => getSubject(context, args),
   }),
   subjects: t.field({
     type: types.SubjectConnection,
@@ -23,7 +25,7 @@ builder.queryFields((t) => ({
       withdrawn: t.arg.boolean(),
       ...pageArgs(t.arg),
     },
-    resolve: (_, args, context) => subjects.listSubjects(context, args),
+    resolve: (_, args, context) => listSubjects(context, args),
   }),
 }));
 
@@ -34,7 +36,7 @@ inputMutation(
     type: types.SubjectPayload,
     input: types.CreateSubjectInput,
   },
-  subjects.createSubject,
+  createSubject,
 );
 
 inputMutation(
@@ -44,7 +46,7 @@ inputMutation(
     type: types.SubjectPayload,
     input: types.UpdateSubjectInput,
   },
-  subjects.updateSubject,
+  updateSubject,
 );
 
 mutation(
@@ -55,5 +57,5 @@ mutation(
     type: types.SubjectPayload,
     args: builder.args((arg) => ({ subjectId: arg.id(required) })),
   },
-  subjects.withdrawSubject,
+  withdrawSubject,
 );

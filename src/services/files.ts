@@ -3,6 +3,7 @@ import { z } from "zod";
 import { type Content, writeContent } from "../db/content.js";
 import { newId } from "../db/ids.js";
 import type { Transaction } from "../db/store.js";
+import { artifactUri } from "../engine/materials.js";
 import { refuse } from "../engine/refusal.js";
 import { type App, type Context, currentTime, type SignedInContext } from "./context.js";
 import { RequestError } from "./errors.js";
@@ -53,6 +54,18 @@ export async function storeFile(
   if (bytes.length > context.settings.maxArtifactBytes)
     refuse("INVALID_INPUT", tooLarge(context), path);
   return { filename, mediaType, ...(await writeContent(tx.query, newId("upl"), [bytes])) };
+}
+
+export function artifactRow(subjectId: string, file: Awaited<ReturnType<typeof storeFile>>) {
+  const id = newId("art");
+  return {
+    ...file,
+    id,
+    subjectId,
+    kind: "artifact" as const,
+    key: id,
+    resourceUri: artifactUri(id),
+  };
 }
 
 async function takeUpload(

@@ -7,8 +7,9 @@ import type { Transaction } from "../../db/store.js";
 import type { RlhfRecord } from "../../rlhf/record.js";
 import { withoutScores } from "../../rlhf/submission.js";
 import { type App, currentTime } from "../context.js";
+import { artifactRow } from "../files.js";
 import { start } from "../start.js";
-import { artifactRow, withdrawSubjects } from "../subjects.js";
+import { withdrawSubjects } from "../subjects/change.js";
 
 /** Only the newest revision keeps its text, and a withdrawn record none. */
 export async function eraseReplaced(

@@ -2,7 +2,7 @@ import type { Token, User } from "../db/generated/prisma/client.js";
 import { builder } from "./builder.js";
 import { connectionOf, enumOf, payloadOf, payloadType } from "./common.js";
 
-export const Scope = enumOf("Scope", {
+const Scope = enumOf("Scope", {
   read: "Queries and subscriptions. Every token has it.",
   contribute: "Submit subjects, claim seats and respond.",
   operate: "Run the server: people, campaigns, protocols and processes.",

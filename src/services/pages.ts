@@ -6,7 +6,7 @@ import { text } from "./inputs.js";
 
 export const DEFAULT_PAGE_SIZE = 50;
 export const MAX_PAGE_SIZE = 1000;
-export const MAX_PAGE_CHARACTERS = 8 * 1024 * 1024;
+const MAX_PAGE_CHARACTERS = 8 * 1024 * 1024;
 const SLICE = 100;
 
 const size = `ask for 0 to ${MAX_PAGE_SIZE} items a page`;

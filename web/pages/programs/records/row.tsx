@@ -23,7 +23,7 @@ export const RecordLink = ({ record }: Props) => (
 export const RecordStatus = ({ record }: Props) =>
   record.stalled ? <Badge tone="warn">Stalled</Badge> : <Status value={record.status} />;
 
-export function Deadline({ of, at }: { of: string; at: string }) {
+function Deadline({ of, at }: { of: string; at: string }) {
   const overdue = Date.parse(at) < useNow();
   return (
     <span className={overdue ? "overdue" : undefined}>

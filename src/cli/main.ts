@@ -22,6 +22,16 @@ command(program, "demo", "run a throwaway server with samples, and print sign-in
   .option("--port <port>", "0 takes any that is free", "0")
   .action(lazily(() => import("./demo/demo.js"), "demo"));
 
+const DIRECT = "\nRun it with the server's DATABASE_URL or EMPANEL_DATA_DIR.";
+
+command(program, "backup <file>", "write the whole database to one file")
+  .addHelpText("after", `${DIRECT}\nOn the embedded database, stop the server first.`)
+  .action(lazily(() => import("./backup.js"), "backup"));
+
+command(program, "restore <file>", "load a backup into an empty database")
+  .addHelpText("after", `${DIRECT}\nDo so before the server's first start.`)
+  .action(lazily(() => import("./backup.js"), "restore"));
+
 const protocol = program
   .command("protocol")
   .description("write, check and publish review protocols");

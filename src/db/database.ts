@@ -1,8 +1,8 @@
 import { PrismaPg } from "@prisma/adapter-pg";
 import type pg from "pg";
 import { PrismaClient } from "./generated/prisma/client.js";
+import { type HomeOptions, openHome } from "./home.js";
 import { migrate, requireTables } from "./migrate.js";
-import { openPostgres } from "./postgres.js";
 
 export { DatabaseStartError } from "./start-error.js";
 
@@ -21,12 +21,7 @@ export interface Database {
   close(): Promise<void>;
 }
 
-export interface DatabaseOptions {
-  /** A PostgreSQL address. Without one, the embedded database in `dataDir` is used. */
-  url?: string;
-  dataDir: string;
-  /** Told of faults that have no caller, such as the loss of an idle connection. */
-  onError: (error: unknown) => void;
+export interface DatabaseOptions extends HomeOptions {
   /** Only opens a database that a server has made. It creates and migrates nothing. */
   asItIs?: boolean;
 }
@@ -35,15 +30,8 @@ export interface DatabaseOptions {
 const transactionOptions = { maxWait: 60_000, timeout: 60_000 };
 
 /** Opens and migrates the database, or throws a `DatabaseStartError`. */
-export async function openDatabase({
-  url,
-  dataDir,
-  onError,
-  asItIs,
-}: DatabaseOptions): Promise<Database> {
-  const home = url
-    ? await openPostgres(url, onError)
-    : await (await import("./embedded.js")).openEmbedded(dataDir, onError, asItIs);
+export async function openDatabase({ asItIs, ...where }: DatabaseOptions): Promise<Database> {
+  const home = await openHome(where, asItIs);
   const { pool } = home;
   try {
     await (asItIs ? requireTables(pool) : migrate(pool));

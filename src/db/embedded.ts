@@ -74,7 +74,7 @@ async function openCluster(cluster: string): Promise<Session> {
   const version = (await readFile(path.join(cluster, "PG_VERSION"), "utf8")).trim();
   if (version !== POSTGRES_VERSION) {
     throw new Error(
-      `another version of PGlite wrote it (PostgreSQL ${version}, not ${POSTGRES_VERSION}); dump it with that version and restore the dump`,
+      `another version of PGlite wrote it (PostgreSQL ${version}, not ${POSTGRES_VERSION}); back it up with the release that wrote it, and restore that into a new folder`,
     );
   }
   return new Session(cluster, await start(cluster));
@@ -95,11 +95,13 @@ async function createCluster(cluster: string): Promise<void> {
 
 // Upkeep. PGlite has no background processes, so nothing else reclaims dead rows or the log.
 
-// Due when a tenth of the rows have changed, which is autovacuum's rule for ANALYZE.
+// Due when a tenth of the rows have changed, which is autovacuum's rule for ANALYZE. A table
+// that never changes still needs freezing, before transaction ids wrap around.
 const TABLES_DUE = `
   SELECT relid::regclass::text AS name FROM pg_stat_all_tables JOIN pg_class ON oid = relid
   WHERE n_dead_tup > 50 + 0.1 * reltuples
-    OR (schemaname = 'public' AND n_mod_since_analyze > 50 + 0.1 * reltuples)`;
+    OR (schemaname = 'public' AND n_mod_since_analyze > 50 + 0.1 * reltuples)
+    OR (relkind IN ('r', 't') AND age(relfrozenxid) > current_setting('autovacuum_freeze_max_age')::int)`;
 
 function scheduleUpkeep(pool: pg.Pool, onError: (error: unknown) => void): () => Promise<void> {
   let running: Promise<void> | undefined;

@@ -120,6 +120,11 @@ export class Feed {
     }
   }
 
+  /** How many committed events this instance has yet to read. */
+  async lag(): Promise<number> {
+    return Math.max(0, (await readEvents(this.query, 0, 0)).head - this.head);
+  }
+
   forget(callback: () => void): void {
     this.waiting.delete(callback);
   }

@@ -41,57 +41,76 @@ async function readMigration(name: string): Promise<Migration> {
   return { name, sql, checksum: createHash("sha256").update(sql).digest("hex") };
 }
 
-/** Applies the missing migrations, all or none. Instances that start together take turns. */
+/** Applies the missing migrations, all or none. */
 export async function migrate(pool: pg.Pool): Promise<void> {
-  let client: pg.PoolClient | undefined;
+  await whileMigrating(pool, applyMissing).catch((error: unknown) => {
+    throw new DatabaseStartError(`Cannot migrate the database: ${reasonOf(error)}.`);
+  });
+}
+
+/** One transaction that may change the tables. Instances that start together take turns. */
+export async function whileMigrating<Result>(
+  pool: pg.Pool,
+  work: (client: pg.ClientBase, migrations: Migration[]) => Promise<Result>,
+): Promise<Result> {
+  const migrations = await readMigrations();
+  const client = await pool.connect();
   try {
-    const migrations = await readMigrations();
-    client = await pool.connect();
     await client.query(`BEGIN; SELECT pg_advisory_xact_lock(${LOCK})`);
-    const applied = await readHistory(client);
-    checkHistory(applied, migrations);
-    for (const migration of migrations) {
-      if (!applied.has(migration.name)) await apply(client, migration);
-    }
+    const result = await work(client, migrations);
     await client.query("COMMIT");
     client.release();
+    return result;
   } catch (error) {
     // Dropping the connection rolls back.
-    client?.release(true);
-    throw new DatabaseStartError(`Cannot migrate the database: ${reasonOf(error)}.`);
+    client.release(true);
+    throw error;
   }
 }
 
-/** Refuses a database that is empty, or another application's. */
-export async function requireTables(pool: pg.Pool): Promise<void> {
-  const found = await pool.query(`SELECT WHERE to_regclass('"ReviewProtocol"') IS NOT NULL`);
-  if (found.rowCount) return;
-  throw new DatabaseStartError(
-    "This is not an Empanel database. Use the server's DATABASE_URL or EMPANEL_DATA_DIR.",
-  );
-}
-
-/** The checksum of each applied migration, by name. */
-async function readHistory(client: pg.ClientBase): Promise<Map<string, string>> {
+export async function applyMissing(client: pg.ClientBase, migrations: Migration[]): Promise<void> {
   // IF NOT EXISTS would ask for the right to create tables at every start.
   const missing = await client.query("SELECT WHERE to_regclass('_prisma_migrations') IS NULL");
   if (missing.rowCount) await client.query(CREATE_HISTORY);
+  const applied = await readHistory(client);
+  checkKnown([...applied.keys()], migrations);
+  for (const migration of migrations) {
+    const checksum = applied.get(migration.name);
+    if (checksum === undefined) await apply(client, migration);
+    else if (checksum !== migration.checksum) {
+      throw new Error(`migration ${migration.name} was edited after it was applied; restore the file`);
+    }
+  }
+}
+
+/** Refuses a database that is empty, another application's, or a later release's. */
+export async function requireTables(pool: pg.Pool): Promise<void> {
+  const found = await pool.query(`SELECT WHERE to_regclass('"ReviewProtocol"') IS NOT NULL`);
+  if (!found.rowCount) {
+    throw new DatabaseStartError(
+      "This is not an Empanel database. Use the server's DATABASE_URL or EMPANEL_DATA_DIR.",
+    );
+  }
+  try {
+    checkKnown([...(await readHistory(pool)).keys()], await readMigrations());
+  } catch (error) {
+    throw new DatabaseStartError(`Cannot use the database: ${reasonOf(error)}.`);
+  }
+}
+
+/** The checksum of each applied migration, by name. */
+export async function readHistory(client: pg.ClientBase | pg.Pool): Promise<Map<string, string>> {
   const { rows } = await client.query<{ name: string; checksum: string }>(
     "SELECT migration_name AS name, checksum FROM _prisma_migrations WHERE finished_at IS NOT NULL",
   );
   return new Map(rows.map(({ name, checksum }) => [name, checksum]));
 }
 
-function checkHistory(applied: Map<string, string>, migrations: Migration[]): void {
-  for (const [name, checksum] of applied) {
-    const known = migrations.find((migration) => migration.name === name);
-    if (!known) {
-      throw new Error(`it has migration ${name}, so it is newer than this server; upgrade Empanel`);
-    }
-    if (known.checksum !== checksum) {
-      throw new Error(`migration ${name} was edited after it was applied; restore the file`);
-    }
-  }
+/** The version of a database or a backup is the names of the migrations that it has had. */
+export function checkKnown(names: string[], migrations: Migration[]): void {
+  const unknown = names.find((name) => !migrations.some((migration) => migration.name === name));
+  if (unknown === undefined) return;
+  throw new Error(`it has migration ${unknown}, so it is newer than this server; upgrade Empanel`);
 }
 
 async function apply(client: pg.ClientBase, { name, sql, checksum }: Migration): Promise<void> {

@@ -38,6 +38,7 @@ export async function openPostgres(
   );
   try {
     await checkServer(pool);
+    await checkSessions(pool);
   } catch (error) {
     await pool.end();
     throw new DatabaseStartError(
@@ -106,6 +107,19 @@ async function checkServer(pool: pg.Pool): Promise<void> {
     throw new Error(`the database's encoding is ${encoding}; create one with ENCODING 'UTF8'`);
   }
   if (readOnly) throw new Error("the database is read-only; point DATABASE_URL at the primary");
+}
+
+/** A pooler in transaction mode hands one idle session to both of two clients. */
+async function checkSessions(pool: pg.Pool): Promise<void> {
+  const backendOf = async (client: pg.Pool | pg.PoolClient) => (await client.query<{ pid: number }>("SELECT pg_backend_pid() AS pid")).rows[0]?.pid;
+  const first = await pool.connect();
+  try {
+    const second = await backendOf(pool);
+    if ((await backendOf(first)) !== second) return;
+    throw new Error("a pooler is sharing one session among clients; set its pool_mode to session");
+  } finally {
+    first.release();
+  }
 }
 
 function explain(error: unknown, { user, database }: Address): string {

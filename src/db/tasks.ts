@@ -1,6 +1,7 @@
 /** Tasks: committed with the change that causes them, leased by one instance, run outside any transaction. */
 import type { Json } from "../engine/json.js";
 import { fromTimestamp, one, type Query, statement, toTimestamp } from "./sql.js";
+import { WEBHOOK } from "./webhook-messages.js";
 
 /** A process has finished, and whatever invoked it must go on. Its key is the process's id. */
 export const FOLLOW_UP = "follow_up";
@@ -57,4 +58,17 @@ export async function leaseTasks(
     query(LEASE, kind, toTimestamp(now), toTimestamp(until), limit, running),
   );
   return { tasks, next: fromTimestamp(next) };
+}
+
+// A worker drops a hosted task that has nothing left to do, but without a key there is no worker.
+const PRUNE = statement(
+  "prune_tasks",
+  `DELETE FROM "Task"
+   WHERE (kind = '${HOSTED_REVIEW}' AND (SELECT status FROM "ReviewAssignment" WHERE id = key) <> 'pending')
+     OR (kind = '${WEBHOOK}' AND "runAt" IS NULL AND (payload->>'occurredAt')::float8 < $1::float8)`,
+);
+
+/** Deletes the tasks that will never run. A failed delivery goes if its event was before an instant. */
+export async function pruneTasks(query: Query, before: number): Promise<void> {
+  await query(PRUNE, before);
 }

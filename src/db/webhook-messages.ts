@@ -33,9 +33,5 @@ export function messageOf(event: LogEvent): Message | undefined {
     const data = { rlhf_record_id: event.recordId, program_id: event.programId };
     return { event: event.change === "upsert" ? "record_accepted" : "record_removed", data };
   }
-  if (event.type === "record" && event.change) {
-    const data = { rlhf_record_id: event.recordId, program_id: event.programId };
-    return { event: event.change === "upsert" ? "record_accepted" : "record_removed", data };
-  }
   return undefined;
 }

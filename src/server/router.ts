@@ -8,6 +8,7 @@ import { faultOf } from "./faults.js";
 import { fileRoutes } from "./files.js";
 import type { Yoga } from "./graphql/yoga.js";
 import { mcpRoutes } from "./mcp/route.js";
+import { metricsRoute } from "./metrics.js";
 import { sendFault, sendJson } from "./respond.js";
 import { restRoutes } from "./rest/routes.js";
 import type { Settings } from "./settings.js";
@@ -52,7 +53,7 @@ export function createRequestListener(app: App, yoga: Yoga, settings: Settings):
   }
   for (const path of CONSOLE_PATHS) router.on(["GET", "HEAD"], path, serveConsole, { path });
 
-  for (const route of [...fileRoutes, exportRoute, ...restRoutes, ...mcpRoutes(settings)]) {
+  for (const route of [...fileRoutes, exportRoute, metricsRoute, ...restRoutes, ...mcpRoutes(settings)]) {
     router.on(
       route.method,
       route.path,

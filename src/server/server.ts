@@ -5,6 +5,7 @@ import { DatabaseStartError, openDatabase } from "../db/database.js";
 import { Feed } from "../db/feed.js";
 import { Store } from "../db/store.js";
 import type { App } from "../services/context.js";
+import { startCounters } from "../services/counters.js";
 import { prepareDatabase } from "../services/first-start.js";
 import { Issuer } from "../services/issuer.js";
 import { createLoaders } from "../services/loaders.js";
@@ -82,6 +83,7 @@ export async function startServer(
       clock,
       log,
       settings,
+      counters: startCounters(feed),
       load: createLoaders(store),
     };
     const yoga = createGraphQL(app);

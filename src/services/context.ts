@@ -5,6 +5,7 @@ import type { Feed } from "../db/feed.js";
 import type { Store } from "../db/store.js";
 import type { ModelTable } from "../engine/language/models.js";
 import type { Viewer } from "../engine/visibility.js";
+import type { Counters } from "./counters.js";
 import type { Provider } from "./hosted/provider.js";
 import type { Identity, Issuer } from "./issuer.js";
 import type { Loaders } from "./loaders.js";
@@ -30,6 +31,7 @@ export interface App {
   store: Store;
   feed: Feed;
   clock: Clock;
+  counters: Counters;
   load: Loaders;
   log: Logger;
   issuer: Issuer | undefined;

@@ -1,8 +1,10 @@
-import { type LeasedTask, leaseTasks } from "../db/tasks.js";
+import { type LeasedTask, leaseTasks, pruneTasks } from "../db/tasks.js";
 import type { App } from "./context.js";
 
 /** The longest that a dead instance keeps a task from the others. */
 export const LEASE_MS = 60_000;
+
+const GIVEN_UP_KEPT_MS = 30 * 86_400_000;
 
 /** The task is not done. With no `at` it is given up, and kept for an operator to see. */
 export interface Retry {
@@ -69,3 +71,6 @@ export async function runTask(
       data: { runAt: retry.at === null ? null : new Date(retry.at), lastError: retry.reason },
     });
 }
+
+export const sweepTasks = ({ store, clock }: App): Promise<void> =>
+  pruneTasks(store.query, clock.now() - GIVEN_UP_KEPT_MS);

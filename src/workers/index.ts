@@ -3,6 +3,7 @@ import { sweepUploads } from "../services/files.js";
 import { followUpTasks } from "../services/follow-up.js";
 import { hostedTasks } from "../services/hosted/review.js";
 import { stageTimeoutTasks } from "../services/run-steps.js";
+import { sweepTasks } from "../services/tasks.js";
 import { pruneEventLog, stepDueProcesses } from "../services/timers.js";
 import { webhookTasks } from "../services/webhook-delivery.js";
 import { startTasks } from "./tasks.js";
@@ -19,5 +20,6 @@ export const startWorkers = (app: App): Pick<Worker, "stop">[] => [
   startWorker(app, "housekeeping", 3_600_000, async () => {
     await pruneEventLog(app);
     await sweepUploads(app);
+    await sweepTasks(app);
   }),
 ];

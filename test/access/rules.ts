@@ -23,7 +23,7 @@ export const shownTo = needing();
 export const read = needing("READ");
 export const write = needing("CONTRIBUTE", "OPERATE");
 const contribute = needing("CONTRIBUTE");
-const operate = needing("OPERATE")();
+export const operate = needing("OPERATE")();
 
 type Entry = [rule: Rule, args?: (world: World) => object | Promise<object>];
 

@@ -13,7 +13,7 @@ import { connect } from "../support/stream.js";
 import { documentFor } from "./documents.js";
 import {
   MUTATIONS,
-  open,
+  open, operate,
   QUERIES,
   read,
   type Role,
@@ -204,6 +204,7 @@ const outcomeOf = (result: any) =>
 
 const ROUTES: Record<string, Twin> = {
   "GET /healthz": [open],
+  "GET /metrics": [operate],
   "GET /readyz": [open],
   "GET /api/openapi.json": [open],
   "POST /api/uploads": [write()],

@@ -4,6 +4,7 @@ import path from "node:path";
 import type pg from "pg";
 import { expect, test } from "vitest";
 import { diffSchemas } from "../../scripts/schema-diff.js";
+import { openDatabase } from "../../src/db/database.js";
 import { migrate, readMigrations } from "../../src/db/migrate.js";
 import { emptyFolder, onPostgres } from "../support/database.js";
 import { open, place, refusal, scalar } from "./support.js";
@@ -91,4 +92,16 @@ test("the script writes the next migration, or the first one again", async () =>
   expect(run("init").stderr).toContain("is missing");
   await rm(path.join(cwd, "prisma/migrations/0001_init"), { recursive: true });
   expect(run("init").stdout).toContain("0001_init");
+});
+
+test("a command that opens the database as it is refuses a newer one too", async () => {
+  const where = await place();
+  const db = await open(where);
+  await db.pool.query(
+    "UPDATE _prisma_migrations SET migration_name = '9999_future' WHERE migration_name = '0001_init'",
+  );
+  await db.close();
+  await expect(openDatabase({ ...where, onError: console.error, asItIs: true })).rejects.toThrow(
+    "newer than this server",
+  );
 });

@@ -22,6 +22,13 @@ export function freshDatabase(): Promise<FreshDatabase> {
   return onPostgres ? freshPostgres() : freshEmbedded();
 }
 
+/** One that no server has started on. */
+export async function blankDatabase(kind = onPostgres ? "PostgreSQL" : "embedded") {
+  if (kind === "PostgreSQL") return freshPostgres();
+  const dataDir = await emptyFolder();
+  return { dataDir, drop: () => rm(dataDir, { recursive: true, force: true }) } as FreshDatabase;
+}
+
 /** `options` are those of CREATE DATABASE. */
 export async function freshPostgres(options = ""): Promise<FreshDatabase & { url: string }> {
   const name = `empanel_test_${randomUUID().replaceAll("-", "")}`;

@@ -34,6 +34,11 @@ export class Deployment {
     return this.servers[instance % this.servers.length]!.url;
   }
 
+  startOn(database: FreshDatabase): Promise<this> {
+    this.database = database;
+    return this.start();
+  }
+
   async start(): Promise<this> {
     this.database ??= await freshDatabase();
     const settings = readSettings({

@@ -73,6 +73,7 @@ async function settle(app: App, process: Process, issued: Assignment, reply: Rep
   const { usage } = reply;
   const { assignment } = await send(app, issued, { type: "reply", assignmentId, answer, usage });
   if (assignment?.status === "invalid") {
+    app.counters.hostedFailures.invalid_reply++;
     app.log.warn({ assignmentId, reason: fault }, "hosted reply invalid");
   }
 }
@@ -84,6 +85,7 @@ async function putOff(
   { failure: reason, retryAfterMs = 0, usage }: Failure,
 ): Promise<Retry> {
   const { id: assignmentId } = issued;
+  app.counters.hostedFailures.call_failed++;
   app.log.warn({ assignmentId, reason }, "hosted call failed");
   if (usage) await send(app, issued, { type: "spend", assignmentId, usage });
   const asked = Math.min(retryAfterMs, LONGEST_RETRY_AFTER_MS);

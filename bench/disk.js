@@ -34,7 +34,9 @@ async function mebibytes(folder) {
 }
 
 try {
-  const { user, token: theirs } = await accepted(operator.createUser({ input: { handle: "submitter" } }));
+  const { user, token: theirs } = await accepted(
+    operator.createUser({ input: { handle: "submitter" } }),
+  );
   const submitter = createClient({ url, token: theirs });
   const { subject } = await accepted(submitter.createSubject({ input: { title: user.handle } }));
 

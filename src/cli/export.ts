@@ -34,4 +34,3 @@ export async function exportFile(options: Options): Promise<void> {
   const text = `Wrote ${count(size, "byte")} to ${output}. Cursor: ${cursor}`;
   printResult(options, { file: output, format, bytes: size, cursor }, text);
 }
-

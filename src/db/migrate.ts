@@ -78,7 +78,9 @@ export async function applyMissing(client: pg.ClientBase, migrations: Migration[
     const checksum = applied.get(migration.name);
     if (checksum === undefined) await apply(client, migration);
     else if (checksum !== migration.checksum) {
-      throw new Error(`migration ${migration.name} was edited after it was applied; restore the file`);
+      throw new Error(
+        `migration ${migration.name} was edited after it was applied; restore the file`,
+      );
     }
   }
 }

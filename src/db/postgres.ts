@@ -111,7 +111,8 @@ async function checkServer(pool: pg.Pool): Promise<void> {
 
 /** A pooler in transaction mode hands one idle session to both of two clients. */
 async function checkSessions(pool: pg.Pool): Promise<void> {
-  const backendOf = async (client: pg.Pool | pg.PoolClient) => (await client.query<{ pid: number }>("SELECT pg_backend_pid() AS pid")).rows[0]?.pid;
+  const backendOf = async (client: pg.Pool | pg.PoolClient) =>
+    (await client.query<{ pid: number }>("SELECT pg_backend_pid() AS pid")).rows[0]?.pid;
   const first = await pool.connect();
   try {
     const second = await backendOf(pool);

@@ -53,7 +53,13 @@ export function createRequestListener(app: App, yoga: Yoga, settings: Settings):
   }
   for (const path of CONSOLE_PATHS) router.on(["GET", "HEAD"], path, serveConsole, { path });
 
-  for (const route of [...fileRoutes, exportRoute, metricsRoute, ...restRoutes, ...mcpRoutes(settings)]) {
+  for (const route of [
+    ...fileRoutes,
+    exportRoute,
+    metricsRoute,
+    ...restRoutes,
+    ...mcpRoutes(settings),
+  ]) {
     router.on(
       route.method,
       route.path,

@@ -13,7 +13,8 @@ import { connect } from "../support/stream.js";
 import { documentFor } from "./documents.js";
 import {
   MUTATIONS,
-  open, operate,
+  open,
+  operate,
   QUERIES,
   read,
   type Role,

@@ -8,7 +8,9 @@ import { newUser, ok } from "../support/scenes.js";
 const app = useDeployment();
 
 const taskKeys = () =>
-  app.inspect(async ({ prisma }) => (await prisma.task.findMany()).map(({ key }) => key).toSorted());
+  app.inspect(async ({ prisma }) =>
+    (await prisma.task.findMany()).map(({ key }) => key).toSorted(),
+  );
 
 test("with no key set, a hosted task goes when its assignment has ended", async () => {
   const [ended, waiting] = [await startHosted(app), await startHosted(app)];

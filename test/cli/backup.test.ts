@@ -46,7 +46,9 @@ test.each(releases)("the fixture %s opens, and its work goes on", async (name) =
   const { operator } = app;
   const { nodes } = await operator.reviewProcesses({ campaign: "findings" });
   const read = async (title: string) =>
-    (await operator.reviewProcess({ id: nodes.find(({ subject }) => subject!.title === title)!.id }))!;
+    (await operator.reviewProcess({
+      id: nodes.find(({ subject }) => subject!.title === title)!.id,
+    }))!;
 
   const finished = await read("Finished");
   expect(finished.outcome).toBe("ACCEPT");
@@ -139,7 +141,9 @@ test("everything comes back equal, in the embedded database and from it", async 
   const upload = await app.operator.fetch("/api/uploads", { method: "POST", body: bytes });
   const { upload_id: uploadId } = (await upload.json()) as { upload_id: string };
   const artifacts = [{ filename: "large.bin", mediaType: "application/octet-stream", uploadId }];
-  const { subject } = await ok(app.operator.createSubject({ input: { title: "Large", artifacts } }));
+  const { subject } = await ok(
+    app.operator.createSubject({ input: { title: "Large", artifacts } }),
+  );
   await submit({ summary: "", notes: 'NULL {a,"b"} \\u0000 \u2029' });
   const answers = await answersOf(app);
   await app.stop();

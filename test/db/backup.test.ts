@@ -9,7 +9,13 @@ import { checkBackup, restore } from "../../src/db/backup/restore.js";
 import { snapshot } from "../../src/db/backup/snapshot.js";
 import { openHome } from "../../src/db/home.js";
 import { applyMissing, readHistory, readMigrations, whileMigrating } from "../../src/db/migrate.js";
-import { blankDatabase, emptyFolder, freshPostgres, onPostgres, onServer } from "../support/database.js";
+import {
+  blankDatabase,
+  emptyFolder,
+  freshPostgres,
+  onPostgres,
+  onServer,
+} from "../support/database.js";
 import { open, place, scalar } from "./support.js";
 
 const FIXTURE = "test/fixtures/backups/0.1.0.gz";
@@ -64,7 +70,9 @@ test("a restore that fails leaves nothing, and one that succeeds leaves the guar
   const home = await blank();
   const noUsers = await resealed('{"table":"User"', '{"table":"Elsewhere"');
   await expect(load(home.pool, await save(noUsers))).rejects.toThrow("foreign key");
-  expect(await scalar(home, "SELECT count(*)::int FROM pg_tables WHERE schemaname = 'public'")).toBe(0);
+  expect(
+    await scalar(home, "SELECT count(*)::int FROM pg_tables WHERE schemaname = 'public'"),
+  ).toBe(0);
 
   await load(home.pool, FIXTURE);
   await expect(home.pool.query(`DELETE FROM "ReviewProcess"`)).rejects.toThrow("cannot be deleted");

@@ -54,12 +54,16 @@ test("they count hosted failures by cause", async () => {
   api.respond = () => ({ status: 400, type: "invalid_request_error" });
   await startHosted(app);
   await eventually(async () =>
-    expect(await scrape()).toMatchObject({ 'empanel_hosted_failures_total{cause="call_failed"}': 1 }),
+    expect(await scrape()).toMatchObject({
+      'empanel_hosted_failures_total{cause="call_failed"}': 1,
+    }),
   );
   api.respond = () => ({ text: "Not JSON." });
   await startHosted(app);
   await eventually(async () =>
-    expect((await scrape())['empanel_hosted_failures_total{cause="invalid_reply"}']).toBeGreaterThan(0),
+    expect(
+      (await scrape())['empanel_hosted_failures_total{cause="invalid_reply"}'],
+    ).toBeGreaterThan(0),
   );
 });
 

@@ -47,7 +47,9 @@ export function restore(pool: pg.Pool, file: string, header: Header): Promise<Re
     await restoreRules();
 
     await applyMissing(client, migrations);
-    await client.query(`ANALYZE ${(await readTables(client)).map(({ name }) => quote(name)).join()}`);
+    await client.query(
+      `ANALYZE ${(await readTables(client)).map(({ name }) => quote(name)).join()}`,
+    );
     return restored;
   });
 }
@@ -61,7 +63,8 @@ const FOREIGN_KEYS = `
 /** Only a superuser can disable a foreign key, but its owner can drop it and add it again. */
 async function suspendRules(client: pg.ClientBase, tables: string[]): Promise<() => Promise<void>> {
   const { rows: keys } = await client.query<{ drop: string; add: string }>(FOREIGN_KEYS, [tables]);
-  const triggers = (verb: string) => tables.map((name) => `ALTER TABLE ${name} ${verb} TRIGGER USER`);
+  const triggers = (verb: string) =>
+    tables.map((name) => `ALTER TABLE ${name} ${verb} TRIGGER USER`);
   await client.query([...keys.map(({ drop }) => drop), ...triggers("DISABLE")].join(";"));
   return async () => {
     await client.query([...keys.map(({ add }) => add), ...triggers("ENABLE")].join(";"));

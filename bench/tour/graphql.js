@@ -166,7 +166,8 @@ async function webhooks(api) {
 }
 
 const WITHOUT_ARGUMENTS = `me eventCursor signInOptions tokens organizations campaigns problems skillVersions reviewProtocols subjects
-  reviewProcesses reviewAssignments verifierContracts verificationRuns auditSamples rlhfPrograms webhookEndpoints webhookDeliveries hostedUsage`;
+  reviewProcesses reviewAssignments verifierContracts verificationRuns auditSamples rlhfPrograms webhookEndpoints webhookDeliveries hostedUsage
+  stalls operatorActions`;
 
 export async function tourGraphQL(world, time, slug) {
   const api = timedClient(world, world.operatorToken, time);

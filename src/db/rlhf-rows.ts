@@ -1,4 +1,5 @@
 /** RLHF records as they are stored. */
+import { setImmediate as nextTurn } from "node:timers/promises";
 import type { RecordContent, RecordDocument } from "../rlhf/document.js";
 import { documentOf, type RlhfRecord } from "../rlhf/record.js";
 import { talliesOf } from "../rlhf/tallies.js";
@@ -110,14 +111,19 @@ const PAGE_CHARACTERS = 100_000;
 
 /** Oldest first, one short query a page. A page is sized by the records of the one before. */
 export async function* acceptedPages(query: Query, programId: string): AsyncGenerator<string[]> {
-  for (let after = "", limit = 20; ;) {
-    const rows = await query(ACCEPTED, programId, after, limit);
+  let reading = query(ACCEPTED, programId, "", 20);
+  for (;;) {
+    const rows = await reading;
     const last = rows.at(-1);
     if (!last) return;
     const documents = rows.map(({ document }) => document);
     const characters = documents.reduce((total, document) => total + document.length, 0);
-    after = last.id;
-    limit = Math.min(1000, Math.ceil((PAGE_CHARACTERS * rows.length) / characters));
+    const limit = Math.min(1000, Math.ceil((PAGE_CHARACTERS * rows.length) / characters));
+    // The next page is read while this one is sent. If it fails, the `await` above says so.
+    reading = query(ACCEPTED, programId, last.id, limit);
+    reading.catch(() => {});
+    // The pool hands out a connection on the next tick, and only then is the query on its way.
+    await nextTurn();
     yield documents;
   }
 }

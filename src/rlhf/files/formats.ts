@@ -1,4 +1,4 @@
-/** Pages of stored records in, a file's bytes out. Nothing is read until the last piece was taken. */
+/** Pages of stored records in, a file's bytes out. It goes no faster than the bytes are taken. */
 import { stringify } from "csv-stringify/sync";
 import type { Json } from "../../engine/json.js";
 import { refuse } from "../../engine/refusal.js";

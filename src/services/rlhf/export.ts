@@ -5,7 +5,7 @@ import { mappingShape } from "../../rlhf/files/mapping.js";
 import { useCase } from "../use-case.js";
 import { acceptedDocuments } from "./changes.js";
 
-/** A page is read only when the one before has been taken, and no connection is held in between. */
+/** At most one page is read ahead of the client, and no connection is held in between. */
 export const exportRecords = useCase(
   "read",
   z.strictObject({

@@ -38,13 +38,15 @@ export async function openSocket(url: string, token: string | undefined, extra =
 
 function post(actor: Actor, path: string, headers: object, body: object) {
   const leaving = new AbortController();
-  onTestFinished(() => leaving.abort());
-  return actor.fetch(path, {
+  const response = actor.fetch(path, {
     method: "POST",
     headers: { "content-type": "application/json", ...headers },
     body: JSON.stringify(body),
     signal: leaving.signal,
   });
+  // This also keeps the response alive: `fetch` closes the stream of one that is garbage collected.
+  onTestFinished(() => response.then(() => leaving.abort()));
+  return response;
 }
 
 export const openEventStream = (

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { relayTo } from "../client/relay.js";
 import { useDeployment } from "../support/deployment.js";
 import { panel } from "../support/documents.js";
 import { claim, newCampaign, ok, review } from "../support/scenes.js";
@@ -115,17 +116,19 @@ test("the first page is under 200 KB of compressed script", async () => {
 
 test("after a lost connection the page says so, and catches up", async () => {
   const { start, reviewers } = await newCampaign(app);
-  const page = await open(reviewers[0], "/reviews");
+  const network = await relayTo(app);
+  const page = await open(reviewers[0], `${network.url}/reviews`, { origins: [network.url] });
   await page.getByText("No review needs you now").waitFor();
-  const { port } = new URL(app.url());
+  // Until an event has arrived, there may be no connection to lose.
+  await start({ title: "Live" });
+  await page.getByRole("button", { name: "Claim Live" }).waitFor();
 
-  await app.stop();
+  network.cut();
   const banner = page.getByText("The connection is lost");
   await banner.waitFor();
-  await app.start();
   await start({ title: "Started meanwhile" });
-  app.env = { PORT: port };
   await app.restart();
+  network.mend();
 
   await page.getByRole("button", { name: "Claim Started meanwhile" }).waitFor();
   await banner.waitFor({ state: "detached" });

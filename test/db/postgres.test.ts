@@ -14,12 +14,15 @@ async function refusalOf(url: string): Promise<string> {
   return message;
 }
 
+const urlAt = (host: string) => `postgres://ann:${PASSWORD}@${host}/reviews`;
+
 async function serve(onSocket: (socket: Socket) => void) {
   const server = createServer((socket) => onSocket(socket.on("error", () => {})));
   await once(server.listen(0, "127.0.0.1"), "listening");
   onTestFinished(() => void server.close());
-  const host = `127.0.0.1:${(server.address() as AddressInfo).port}`;
-  return { server, host, url: `postgres://ann:${PASSWORD}@${host}/reviews` };
+  const { port } = server.address() as AddressInfo;
+  const host = `127.0.0.1:${port}`;
+  return { port, host, url: urlAt(host) };
 }
 
 /** One message of PostgreSQL's protocol. */
@@ -42,9 +45,12 @@ describe("a start is refused in one line", () => {
   });
 
   test("when nothing listens", async () => {
-    const { server, host, url } = await serve(() => {});
-    await once(server.close(), "close");
-    expect(await refusalOf(url)).toContain(`${host}: the connection was refused`);
+    // A port that was only freed could be taken. This end of a connection keeps its own.
+    const socket = connect((await serve(() => {})).port, "127.0.0.1");
+    onTestFinished(() => void socket.destroy());
+    await once(socket, "connect");
+    const host = `127.0.0.1:${socket.localPort}`;
+    expect(await refusalOf(urlAt(host))).toContain(`${host}: the connection was refused`);
   });
 
   test("when the host is unknown", async () => {
@@ -53,9 +59,7 @@ describe("a start is refused in one line", () => {
       process.nextTick(args.at(-1), unknown);
     });
     onTestFinished(() => lookup.mockRestore());
-    expect(await refusalOf(`postgres://ann:${PASSWORD}@db.invalid/reviews`)).toContain(
-      "db.invalid:5432: the host is unknown",
-    );
+    expect(await refusalOf(urlAt("db.invalid"))).toContain("db.invalid:5432: the host is unknown");
   });
 
   test("when the server never answers", async () => {

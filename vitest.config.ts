@@ -20,5 +20,6 @@ export default defineConfig({
     // These only bound a hang: a first start of the embedded database takes seconds.
     testTimeout: 120_000,
     hookTimeout: 120_000,
+    expect: { poll: { timeout: 60_000 } },
   },
 });

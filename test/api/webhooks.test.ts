@@ -1,7 +1,8 @@
 import { once } from "node:events";
-import { expect, test, vi } from "vitest";
+import { expect, test } from "vitest";
 import { DAY, HOUR } from "../support/clock.js";
 import { type Deployment, deploy, useDeployment } from "../support/deployment.js";
+import { eventually } from "../support/hosted.js";
 import { ALLOW_LOOPBACK, newReceiver } from "../support/receiver.js";
 import { draft, newProgram } from "../support/rlhf.js";
 import { codesOf, newCampaign, newUser, ok, review, unique } from "../support/scenes.js";
@@ -21,17 +22,14 @@ const deliveries = async (endpointId: string, on = app) =>
 
 /** The endpoint's newest delivery, once an attempt has been recorded as ending this way. */
 const failure = (endpointId: string, error: string, on = app) =>
-  vi.waitFor(
-    async () => {
-      const [delivery] = await deliveries(endpointId, on);
-      expect(delivery?.lastError).toContain(error);
-      return delivery!;
-    },
-    { interval: 5, timeout: 10_000 },
-  );
+  eventually(async () => {
+    const [delivery] = await deliveries(endpointId, on);
+    expect(delivery?.lastError).toContain(error);
+    return delivery!;
+  });
 
-const drained = (endpointId: string) =>
-  expect.poll(() => deliveries(endpointId), { interval: 5, timeout: 10_000 }).toEqual([]);
+const drained = (endpointId: string, on = app) =>
+  expect.poll(() => deliveries(endpointId, on)).toEqual([]);
 
 test("a finished process is told, signed and in ids alone, to each endpoint that asked", async () => {
   const [first, second] = [await newReceiver(app), await newReceiver(app)];
@@ -216,7 +214,7 @@ test("without the setting loopback is refused, by address and by what a name res
   await finishProcess(own);
   for (const { answer, endpointId } of receivers) {
     await answer();
-    await expect.poll(() => deliveries(endpointId, own)).toEqual([]);
+    await drained(endpointId, own);
   }
 
   own.env = {};

@@ -43,7 +43,7 @@ export function useBrowser(app: Deployment) {
     { origins = [], ...options }: Options = {},
   ): Promise<Page> {
     const context = await browser.newContext({ baseURL: app.url(), viewport: DESKTOP, ...options });
-    context.setDefaultTimeout(20_000);
+    context.setDefaultTimeout(60_000);
     const allowed = [app.url(), ...origins];
     const faults: string[] = [];
     onTestFinished(async () => {

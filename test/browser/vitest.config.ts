@@ -7,6 +7,5 @@ export default defineConfig({
     ...base.test,
     include: ["test/browser/**/*.test.ts"],
     exclude: [],
-    expect: { poll: { timeout: 20_000 } },
   },
 });

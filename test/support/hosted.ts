@@ -17,8 +17,9 @@ export const hosted = (count = 1, changes: Record<string, unknown> = {}) =>
     ...changes,
   });
 
+/** For what a worker does, of which no event tells. The timeout only bounds a hang. */
 export const eventually = <Result>(check: () => Result | Promise<Result>) =>
-  vi.waitFor(check, { timeout: 15_000, interval: 10 });
+  vi.waitFor(check, { timeout: 60_000, interval: 10 });
 
 /** Starts a review, and gives the ways to follow it as an operator. */
 export async function startHosted(

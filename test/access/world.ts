@@ -1,9 +1,7 @@
 /** A private campaign and a program with someone in every role, and one of everything in them. */
-import { once } from "node:events";
-import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
 import { edit, single } from "../engine/language/documents.js";
 import type { Deployment } from "../support/deployment.js";
+import { serveOnLoopback } from "../support/loopback.js";
 import { draft, newProgram } from "../support/rlhf.js";
 import {
   claim,
@@ -29,9 +27,10 @@ export async function newWorld(app: Deployment) {
   const outsider = await newUser(app, "outsider");
 
   // It refuses every delivery, so that they stay listed.
-  const receiver = createServer((_, response) => response.writeHead(503).end()).unref();
-  await once(receiver.listen(0, "127.0.0.1"), "listening");
-  const hook = `http://127.0.0.1:${(receiver.address() as AddressInfo).port}/`;
+  const { server, url: hook } = await serveOnLoopback((_, response) =>
+    response.writeHead(503).end(),
+  );
+  server.unref();
   const newEndpoint = async (event: "RECORD_ACCEPTED" | "RECORD_REMOVED" = "RECORD_REMOVED") =>
     (await ok(operator.createWebhookEndpoint({ input: { url: hook, events: [event] } }))).endpoint
       .id;

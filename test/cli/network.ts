@@ -1,17 +1,13 @@
 /** What can stand between the command and its server. */
-import { once } from "node:events";
-import { createServer, type RequestListener } from "node:http";
-import type { AddressInfo } from "node:net";
+import type { RequestListener } from "node:http";
 import { onTestFinished } from "vitest";
+import { serveOnLoopback } from "../support/loopback.js";
 
 /** A server for this test alone, to stand where a network or a proxy would. */
 export async function standIn(listener: RequestListener): Promise<string> {
-  const server = createServer(listener).listen(0, "127.0.0.1");
-  await once(server, "listening");
-  onTestFinished(() => {
-    server.close().closeAllConnections();
-  });
-  return `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  const { url, close } = await serveOnLoopback(listener);
+  onTestFinished(close);
+  return url;
 }
 
 /** Passes requests on to `url`. `between` runs once the answer is in, and drops it by giving false. */

@@ -1,19 +1,14 @@
-import { once } from "node:events";
-import { createServer, type RequestListener } from "node:http";
-import type { AddressInfo } from "node:net";
-import { expect, onTestFinished, test } from "vitest";
+import type { RequestListener } from "node:http";
+import { expect, test } from "vitest";
 import { createClient, createCoreClient, MeDocument, pages } from "../../src/client/index.js";
+import { standIn } from "../cli/network.js";
 import { useDeployment } from "../support/deployment.js";
 import { claim, newCampaign } from "../support/scenes.js";
 
 const app = useDeployment();
 
-async function clientOf(listener: RequestListener) {
-  const server = createServer(listener).listen(0, "127.0.0.1");
-  await once(server, "listening");
-  onTestFinished(() => server.close().closeAllConnections());
-  return createClient({ url: `http://127.0.0.1:${(server.address() as AddressInfo).port}` });
-}
+const clientOf = async (listener: RequestListener) =>
+  createClient({ url: await standIn(listener) });
 
 test("a caller's own document gives all of its data, or the server's error", async () => {
   const client = createCoreClient({ url: app.url(), token: async () => app.operator.token });

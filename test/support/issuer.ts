@@ -1,8 +1,7 @@
-import { once } from "node:events";
-import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
-import type { AddressInfo } from "node:net";
+import type { IncomingMessage, ServerResponse } from "node:http";
 import { exportJWK, generateKeyPair, type JWTPayload, SignJWT } from "jose";
 import type { Clock } from "../../src/db/clock.js";
+import { serveOnLoopback } from "./loopback.js";
 
 export const AUDIENCE = "https://empanel.example";
 
@@ -10,7 +9,7 @@ export const AUDIENCE = "https://empanel.example";
 export async function startIssuer(clock: Clock) {
   const { publicKey, privateKey } = await generateKeyPair("ES256");
   const keys = [{ ...(await exportJWK(publicKey)), kid: "first" }];
-  const server = createServer((request, response) => {
+  const server = await serveOnLoopback((request, response) => {
     const { url } = request;
     issuer.requests.push(url!);
     if (issuer.failing.includes(url!)) return void response.writeHead(503).end();
@@ -21,8 +20,7 @@ export async function startIssuer(clock: Clock) {
     if (route) return void route(request, response);
     response.end(JSON.stringify(url === "/keys" ? { keys } : issuer.discovery));
   });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  const { url, close } = server;
 
   const issuer = {
     url,
@@ -47,7 +45,7 @@ export async function startIssuer(clock: Clock) {
       })
         .setProtectedHeader({ alg: "ES256", kid: "first", ...header })
         .sign(key),
-    close: () => server.close().closeAllConnections(),
+    close,
   };
   return issuer;
 }

@@ -1,9 +1,8 @@
 /** A loopback server that speaks the Messages API, streaming and not. */
-import { once } from "node:events";
-import { createServer, type IncomingHttpHeaders, type ServerResponse } from "node:http";
-import type { AddressInfo } from "node:net";
+import type { IncomingHttpHeaders, RequestListener, ServerResponse } from "node:http";
 import { text as readText } from "node:stream/consumers";
 import { afterAll } from "vitest";
+import { serveOnLoopback } from "./loopback.js";
 
 const API_KEY = "made-up-key-for-tests";
 export const THINKING = "Private deliberation.";
@@ -44,7 +43,9 @@ export class MessagesApi {
   /** Replace it to script the replies. A call is under way until it resolves. */
   respond: (call: Call) => Reply | Promise<Reply> = (call) => judge(call, { verdict: "accept" });
 
-  private readonly server = createServer((request, response) => {
+  private server!: Awaited<ReturnType<typeof serveOnLoopback>>;
+
+  private readonly answer: RequestListener = (request, response) => {
     void readText(request).then(async (sent) => {
       if (request.method !== "POST" || request.url !== "/v1/messages") {
         return fail(response, { status: 404, type: "not_found_error" });
@@ -59,22 +60,20 @@ export class MessagesApi {
       else if (call.body.stream) stream(response, call, reply);
       else send(response, 200, messageOf(call, reply));
     });
-  });
+  };
 
   /** The settings that point a deployment here. */
   get env() {
-    const { port } = this.server.address() as AddressInfo;
-    return { ANTHROPIC_API_KEY: API_KEY, ANTHROPIC_BASE_URL: `http://127.0.0.1:${port}` };
+    return { ANTHROPIC_API_KEY: API_KEY, ANTHROPIC_BASE_URL: this.server.url };
   }
 
   async start(): Promise<this> {
-    await once(this.server.listen(0, "127.0.0.1"), "listening");
+    this.server = await serveOnLoopback(this.answer);
     return this;
   }
 
-  async stop(): Promise<void> {
-    this.server.close().closeAllConnections();
-    await once(this.server, "close");
+  stop(): void {
+    this.server.close();
   }
 }
 

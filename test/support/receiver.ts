@@ -1,12 +1,12 @@
 /** A webhook endpoint on loopback. */
-import { EventEmitter, on, once } from "node:events";
-import { createServer, type ServerResponse } from "node:http";
-import type { AddressInfo } from "node:net";
+import { EventEmitter, on } from "node:events";
+import type { ServerResponse } from "node:http";
 import { text } from "node:stream/consumers";
 import { Webhook } from "standardwebhooks";
 import { onTestFinished, vi } from "vitest";
 import type { CreateWebhookEndpointInput } from "../../src/client/generated/graphql.js";
 import type { Deployment } from "./deployment.js";
+import { serveOnLoopback } from "./loopback.js";
 import { ok } from "./scenes.js";
 
 export const ALLOW_LOOPBACK = { EMPANEL_WEBHOOK_NETWORKS: "127.0.0.1/32" };
@@ -26,20 +26,19 @@ export async function newReceiver(
   const arrivals = new EventEmitter();
   const queue = on(arrivals, "request");
   let connections = 0;
-  const server = createServer((request, response) => {
+  const { server, port, close } = await serveOnLoopback((request, response) => {
     void text(request).then((body) =>
       arrivals.emit("request", { path: request.url, headers: request.headers, body, response }),
     );
-  }).on("connection", () => connections++);
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  const { port } = server.address() as AddressInfo;
+  });
+  server.on("connection", () => connections++);
   const url = `http://${host}:${port}/hook`;
   const { endpoint, secret } = await ok(
     app.operator.createWebhookEndpoint({ input: { url, ...input } }),
   );
   onTestFinished(async () => {
     await app.operator.deleteWebhookEndpoint({ endpointId: endpoint.id });
-    server.close().closeAllConnections();
+    close();
   });
 
   const next = async (): Promise<Received> => (await queue.next()).value[0];

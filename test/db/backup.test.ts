@@ -1,6 +1,7 @@
 import { createHash, randomUUID } from "node:crypto";
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { Readable } from "node:stream";
 import { gunzipSync, gzipSync } from "node:zlib";
 import type pg from "pg";
 import { expect, onTestFinished, test } from "vitest";
@@ -106,6 +107,36 @@ test.runIf(onPostgres)("a backup is of one instant, and holds up no writer", asy
   }
   expect(JSON.stringify(parts)).toContain("early");
   expect(JSON.stringify(parts)).not.toContain("belated");
+});
+
+test.runIf(onPostgres)("a backup that begins during a migration has what it rewrote", async () => {
+  const db = await open(await place());
+  await db.prisma.user.create({ data: { id: "early", handle: "early", createdAt: new Date() } });
+  const migration = await db.pool.connect();
+  await migration.query(`BEGIN; ALTER TABLE "User" ALTER handle TYPE varchar(100)`);
+
+  const reading = Readable.from(snapshot(db.pool, new Date())).toArray();
+  const waiting = `SELECT count(*)::int FROM pg_stat_activity
+    WHERE datname = current_database() AND wait_event_type = 'Lock'`;
+  await expect.poll(() => scalar(db, waiting)).toBe(1);
+  await migration.query("COMMIT").finally(() => migration.release());
+  expect(JSON.stringify(await reading)).toContain("early");
+});
+
+test("large rows are read a few at a time", async () => {
+  const db = await open(await place());
+  await db.pool.query(`
+    INSERT INTO "User" (id, handle, "createdAt") VALUES ('usr_1', 'submitter', now());
+    INSERT INTO "Subject" (id, kind, title, notes, "submitterId", "createdAt")
+    SELECT n, 'submission', 'T', repeat('x', 250000), 'usr_1', now() FROM generate_series(1, 100) AS n`);
+  const sizes = [];
+  for await (const part of snapshot(db.pool, new Date())) sizes.push(JSON.stringify(part).length);
+  expect(sizes.reduce((total, size) => total + size)).toBeGreaterThan(25_000_000);
+  expect(Math.max(...sizes)).toBeLessThan(6_000_000);
+});
+
+test("no migration makes a sequence, which a backup would leave behind", async () => {
+  expect(await scalar(await open(await place()), "SELECT count(*)::int FROM pg_sequences")).toBe(0);
 });
 
 test.runIf(onPostgres)("the database's owner needs no other right", async () => {

@@ -1,5 +1,7 @@
 /** What there is to back up, read from the catalog so that no table can be forgotten. */
-import type pg from "pg";
+import pg from "pg";
+
+export const quote = pg.escapeIdentifier;
 
 export interface Table {
   name: string;
@@ -22,13 +24,8 @@ const TABLES = `
 export const readTables = async (client: pg.ClientBase): Promise<Table[]> =>
   (await client.query<Table>(TABLES)).rows;
 
-/** The last value of each sequence that has been used. */
-export async function readSequences(client: pg.ClientBase): Promise<Record<string, string>> {
-  const { rows } = await client.query<{ name: string; value: string }>(`
-    SELECT sequencename::text AS name, last_value::text AS value FROM pg_sequences
-    WHERE schemaname = current_schema() AND last_value IS NOT NULL`);
-  return Object.fromEntries(rows.map(({ name, value }) => [name, value]));
-}
+/** For a statement that takes several. */
+export const listOf = (tables: Table[]): string => tables.map(({ name }) => quote(name)).join();
 
 /** A slow disk is no reason to end the transaction, nor a server's settings to change a value. */
 export const BULK_SETTINGS = `

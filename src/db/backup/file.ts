@@ -20,11 +20,7 @@ export class BackupError extends Error {
   override name = "BackupError";
 }
 
-const header = z.object({
-  createdAt: z.string(),
-  migrations: z.array(z.string()),
-  sequences: z.record(z.string(), z.string()),
-});
+const header = z.object({ createdAt: z.string(), migrations: z.array(z.string()) });
 const heading = z.object({ table: z.string(), columns: z.array(z.string()) });
 const mark = z.union([header, heading, z.object({ sha256: z.string() })]);
 

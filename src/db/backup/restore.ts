@@ -1,10 +1,9 @@
 /** Loads a backup in one transaction, with no more rights than it takes to migrate. */
-import pg from "pg";
+import type pg from "pg";
 import { applyMissing, checkKnown, readMigrations, whileMigrating } from "../migrate.js";
-import { BULK_SETTINGS, readTables, type Table } from "./catalog.js";
+import { BULK_SETTINGS, listOf, quote, readTables, type Table } from "./catalog.js";
 import { BackupError, decode, type Header, type Heading } from "./file.js";
 
-const quote = pg.escapeIdentifier;
 const BATCH_CHARACTERS = 1024 ** 2;
 
 export interface Restored {
@@ -36,20 +35,14 @@ export function restore(pool: pg.Pool, file: string, header: Header): Promise<Re
     await applyMissing(client, itsOwn);
 
     const tables = await readTables(client);
-    const names = tables.map(({ name }) => quote(name));
-    const restoreRules = await suspendRules(client, names);
+    const restoreRules = await suspendRules(client, tables);
     // Migrations seed some rows, which the backup has too.
-    await client.query(`TRUNCATE ${names.join()}`);
+    await client.query(`TRUNCATE ${listOf(tables)}`);
     const restored = await load(client, file, tables);
-    for (const [name, value] of Object.entries(header.sequences)) {
-      await client.query("SELECT setval(to_regclass($1), $2::bigint)", [quote(name), value]);
-    }
     await restoreRules();
 
     await applyMissing(client, migrations);
-    await client.query(
-      `ANALYZE ${(await readTables(client)).map(({ name }) => quote(name)).join()}`,
-    );
+    await client.query(`ANALYZE ${listOf(await readTables(client))}`);
     return restored;
   });
 }
@@ -61,10 +54,11 @@ const FOREIGN_KEYS = `
   FROM pg_constraint WHERE contype = 'f' AND conrelid = ANY($1::text[]::regclass[])`;
 
 /** Only a superuser can disable a foreign key, but its owner can drop it and add it again. */
-async function suspendRules(client: pg.ClientBase, tables: string[]): Promise<() => Promise<void>> {
-  const { rows: keys } = await client.query<{ drop: string; add: string }>(FOREIGN_KEYS, [tables]);
+async function suspendRules(client: pg.ClientBase, tables: Table[]): Promise<() => Promise<void>> {
+  const names = tables.map(({ name }) => quote(name));
+  const { rows: keys } = await client.query<{ drop: string; add: string }>(FOREIGN_KEYS, [names]);
   const triggers = (verb: string) =>
-    tables.map((name) => `ALTER TABLE ${name} ${verb} TRIGGER USER`);
+    names.map((name) => `ALTER TABLE ${name} ${verb} TRIGGER USER`);
   await client.query([...keys.map(({ drop }) => drop), ...triggers("DISABLE")].join(";"));
   return async () => {
     await client.query([...keys.map(({ add }) => add), ...triggers("ENABLE")].join(";"));
@@ -108,6 +102,6 @@ function insertion({ name, columns: types }: Table, { columns }: Heading): strin
     if (Object.hasOwn(types, column)) return `(value->>${index})::${types[column]}`;
     throw new BackupError(`its table ${name} has a column ${column}, which no migration makes`);
   });
-  return `INSERT INTO ${quote(name)} (${columns.map(quote).join()}) OVERRIDING SYSTEM VALUE
+  return `INSERT INTO ${quote(name)} (${columns.map(quote).join()})
     SELECT ${values.join()} FROM jsonb_array_elements($1::jsonb)`;
 }

@@ -1,25 +1,26 @@
 /** Reads the whole database as it was at one instant, a few rows at a time. */
-import pg from "pg";
+import type pg from "pg";
 import { readHistory } from "../migrate.js";
-import { BULK_SETTINGS, readSequences, readTables, type Table } from "./catalog.js";
+import { BULK_SETTINGS, listOf, quote, readTables, type Table } from "./catalog.js";
 import type { Part } from "./file.js";
 
-const quote = pg.escapeIdentifier;
+// One row can be several megabytes.
+const ROWS_AT_ONCE = 20;
 
 export async function* snapshot(pool: pg.Pool, now: Date): AsyncGenerator<Part> {
   const client = await pool.connect();
   try {
-    await client.query(`BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; ${BULK_SETTINGS}`);
-    const tables = await readTables(client);
-    // This holds up a migration, whose rewrite of a table would empty it for us, and nothing else.
-    const names = tables.map(({ name }) => quote(name));
-    await client.query(`LOCK TABLE ${names.join()} IN ACCESS SHARE MODE`);
+    // A table that a migration rewrites is empty to an earlier snapshot. So the locks, which wait for
+    // a migration and hold up nothing else, come before the first query, which takes the snapshot.
+    const names = listOf(await readTables(client));
+    await client.query(`
+      BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; ${BULK_SETTINGS};
+      LOCK TABLE ${names} IN ACCESS SHARE MODE`);
     yield {
       createdAt: now.toISOString(),
       migrations: [...(await readHistory(client)).keys()].toSorted(),
-      sequences: await readSequences(client),
     };
-    for (const table of tables) yield* readTable(client, table);
+    for (const table of await readTables(client)) yield* readTable(client, table);
   } finally {
     // Dropping the connection ends the transaction, in whatever state it is.
     client.release(true);
@@ -33,10 +34,8 @@ async function* readTable(client: pg.ClientBase, { name, columns }: Table): Asyn
     `DECLARE backup NO SCROLL CURSOR FOR
      SELECT to_json(ARRAY[${values.join()}])::text AS line FROM ${quote(name)}`,
   );
-  // A piece of a file is a megabyte of text.
-  const atOnce = Object.values(columns).includes("bytea") ? 8 : 200;
   for (;;) {
-    const { rows } = await client.query<{ line: string }>(`FETCH ${atOnce} FROM backup`);
+    const { rows } = await client.query<{ line: string }>(`FETCH ${ROWS_AT_ONCE} FROM backup`);
     if (rows.length === 0) break;
     yield { rows: rows.map(({ line }) => line) };
   }

@@ -15,8 +15,10 @@ export async function backup(file: string, options: OutputOptions): Promise<void
 }
 
 export async function restore(file: string, options: OutputOptions): Promise<void> {
+  // It is read twice, so a pipe will not do.
+  const { path } = await placeFor(file);
   const { createdAt, rows, passedOver } = await attempt(`Cannot restore ${file}`, (settings) =>
-    restoreFrom(settings, file),
+    restoreFrom(settings, path),
   );
   if (passedOver.length > 0) note(`Not Empanel's tables, so left out: ${passedOver.join(", ")}.`);
   note("Repeat any withdrawal of consent, and any revocation, that came after this backup.");

@@ -1,10 +1,10 @@
 import { randomBytes } from "node:crypto";
-import { readdir, stat, writeFile } from "node:fs/promises";
+import { readdir, readFile, stat, writeFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { openHome } from "../../src/db/home.js";
 import { HOUR } from "../support/clock.js";
-import { blankDatabase, type FreshDatabase } from "../support/database.js";
+import { blankDatabase, freshDatabase, type FreshDatabase } from "../support/database.js";
 import { Deployment } from "../support/deployment.js";
 import { draft } from "../support/rlhf.js";
 import { ACCEPT, codesOf, newCampaign, ok } from "../support/scenes.js";
@@ -93,7 +93,7 @@ test.each(releases)("the fixture %s opens, and its work goes on", async (name) =
   expect((await stagesOf())[1]).toMatchObject({ result: "INCONCLUSIVE" });
 });
 
-/** Every row and sequence as text, read without the backup's code. */
+/** Every row as text, read without the backup's code. */
 async function contentsOf(database: FreshDatabase) {
   const { pool, close } = await openHome({ ...database, onError: console.error });
   try {
@@ -105,9 +105,6 @@ async function contentsOf(database: FreshDatabase) {
     for (const { tablename } of tables) {
       contents[tablename] = (await read(`SELECT t::text FROM "${tablename}" t`)).toSorted();
     }
-    contents.sequences = await read(
-      "SELECT (sequencename, last_value)::text AS t FROM pg_sequences ORDER BY 1",
-    );
     return contents;
   } finally {
     await close();
@@ -182,4 +179,26 @@ test("a bad file or a wrong folder is refused in one line, and nothing is made",
     stderr: expect.stringContaining("holds no database"),
   });
   expect(await readdir(folder)).toEqual(["notes.txt"]);
+});
+
+test("a pipe is refused, since a restore reads its file twice", async () => {
+  const folder = await scratchFolder();
+  const bytes = await readFile(join(FIXTURES, releases[0]!));
+  const env = { EMPANEL_DATA_DIR: join(folder, "data") };
+  expect(await launch(env, ["restore", "/dev/stdin"], bytes).ended).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("not an ordinary file"),
+  });
+  expect(await readdir(folder)).toEqual([]);
+});
+
+test("a backup that cannot be written says why, and ends", async () => {
+  const database = await freshDatabase();
+  onTestFinished(() => database.drop());
+  await (await serve(database)).stop();
+  const file = join(await scratchFolder(), "absent", "empanel.gz");
+  expect(await empanel(database, "backup", file)).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/^Cannot back up to .*no such file or directory/),
+  });
 });

@@ -1,6 +1,6 @@
 import type { CodegenConfig } from "@graphql-codegen/cli";
 
-const typed = (documents: string): CodegenConfig["generates"][string] => ({
+const typed = (...documents: string[]): CodegenConfig["generates"][string] => ({
   documents,
   preset: "client",
   presetConfig: { fragmentMasking: false },
@@ -23,7 +23,7 @@ const config: CodegenConfig = {
   },
   generates: {
     "src/client/generated/": typed("src/client/operations/*.graphql"),
-    "web/generated/": typed("web/**/*.graphql"),
+    "web/generated/": typed("web/**/*.graphql", "src/client/operations/fragments.graphql"),
   },
 };
 

@@ -1,7 +1,7 @@
 import { Markdown } from "../../components/markdown";
 import { Facts } from "../../components/page";
 import { inWords } from "../../components/words";
-import type { JudgmentViewFragment, ReductionViewFragment } from "../../generated/graphql";
+import type { JudgmentFragment, ReductionFragment } from "../../generated/graphql";
 
 const isObject = (value: unknown): value is Record<string, unknown> =>
   typeof value === "object" && value !== null && !Array.isArray(value);
@@ -39,7 +39,7 @@ export function Values({ of }: { of: unknown }) {
 }
 
 interface Props {
-  judgment: JudgmentViewFragment;
+  judgment: JudgmentFragment;
   /** Those that the viewer may see, so that a citation can name its file. */
   files?: Files;
 }
@@ -65,7 +65,7 @@ export function Judgment({ judgment, files }: Props) {
 }
 
 /** What a reducer found, in a sentence. */
-export function explain({ op, value }: ReductionViewFragment): string {
+export function explain({ op, value }: ReductionFragment): string {
   const found = value as Record<string, string | number | null>;
   if (op === "threshold") return `The ${found.aggregate} is ${found.value}.`;
   if (op === "k_of_n") {

@@ -1,5 +1,5 @@
 import { Facts, Section } from "../../../components/page";
-import type { AgreementViewFragment as Figures } from "../../../generated/graphql";
+import type { AgreementFragment as Figures } from "../../../generated/graphql";
 import { kappa, SCALE, whole } from "../wording";
 import type { Report } from "./criteria";
 

@@ -6,7 +6,7 @@ import type * as api from "../../../generated/graphql";
 import { kappa, percent, whole } from "../wording";
 
 export type Report = api.ReportViewFragment;
-type Criterion = api.CriterionViewFragment;
+type Criterion = api.CriterionFragment;
 
 const NAMES: Record<string, string> = {
   delivery: "Delivered on time",
@@ -43,7 +43,7 @@ export function Totals({ report: { counts, deliveries, reworks } }: { report: Re
   );
 }
 
-const punctuality = ({ onTime, late, open, overdue }: api.TimelinessViewFragment) =>
+const punctuality = ({ onTime, late, open, overdue }: api.TimelinessFragment) =>
   `${whole(onTime)} on time, ${whole(late)} late, ${whole(overdue)} overdue, ${whole(open - overdue)} not yet due.`;
 
 /** What a figure alone would hide. */

@@ -1,4 +1,4 @@
-/** Who may use each root field, and arguments with which it works for them. */
+/** Who may use each root field, route and tool, and arguments with which it works for them. */
 import { single } from "../engine/language/documents.js";
 import { draft, unverified } from "../support/rlhf.js";
 import { ACCEPT, newUser, ok, publish, unique } from "../support/scenes.js";
@@ -14,16 +14,16 @@ export interface Rule {
   roles: (Role | "operator")[];
 }
 
-export const open: Rule = { scopes: [], roles: [] };
+const open: Rule = { scopes: [], roles: [] };
 const needing =
   (...scopes: Scope[]) =>
   (...roles: Rule["roles"]): Rule => ({ scopes, roles });
 /** It takes no token, but what is private is shown only to these. */
-export const shownTo = needing();
+const shownTo = needing();
 export const read = needing("READ");
-export const write = needing("CONTRIBUTE", "OPERATE");
+const write = needing("CONTRIBUTE", "OPERATE");
 const contribute = needing("CONTRIBUTE");
-export const operate = needing("OPERATE")();
+const operate = needing("OPERATE")();
 
 type Entry = [rule: Rule, args?: (world: World) => object | Promise<object>];
 
@@ -262,4 +262,77 @@ export const MUTATIONS: Record<string, Entry> = {
     write(...MANAGERS),
     ({ program }) => ({ program, sourceTicketId: unique("ZD") }),
   ],
+};
+
+/** What REST and MCP offer: the rule of the GraphQL field, with its arguments in their words. */
+const twin = ([rule, argsOf]: Entry, translate = (args: any): object => args): Entry => [
+  rule,
+  async (w) => translate(await argsOf?.(w)),
+];
+const byAssignment = (args: any) => ({ review_assignment_id: args.assignmentId ?? args.id });
+const byProtocol = ({ protocol }: any) => ({ review_protocol_id: protocol });
+
+const listSeats = twin(QUERIES.openSeats!);
+const listMine = twin(QUERIES.myAssignments!);
+const getAssignment = twin(QUERIES.reviewAssignment!, byAssignment);
+const getProcess = twin(QUERIES.reviewProcess!, ({ id }) => ({ review_process_id: id }));
+const getProtocol = twin(QUERIES.reviewProtocol!, byProtocol);
+const decline = twin(MUTATIONS.declineAssignment!, byAssignment);
+const claimSeat = twin(MUTATIONS.claimSeat!, ({ processId, nodeId }) => ({
+  review_process_id: processId,
+  node_id: nodeId,
+}));
+const respond = twin(MUTATIONS.respondToAssignment!, ({ input }) => ({
+  ...byAssignment(input),
+  response: ACCEPT.response,
+  rationale_md: ACCEPT.rationaleMd,
+}));
+export const material: Entry = [read(...INVOLVED), (w) => ({ id: w.materialId })];
+
+export const ROUTES: Record<string, Entry> = {
+  "GET /healthz": [open],
+  "GET /metrics": [operate],
+  "GET /readyz": [open],
+  "GET /api/openapi.json": [open],
+  "POST /api/uploads": [write()],
+  "GET /api/materials/:id": material,
+  "GET /api/programs/:slug/export": twin(QUERIES.rlhfChanges!, ({ program }) => ({
+    slug: program,
+  })),
+  "GET /api/review-seats": listSeats,
+  "POST /api/review-seats/claim": claimSeat,
+  "GET /api/me/review-assignments": listMine,
+  "GET /api/review-assignments/:review_assignment_id": getAssignment,
+  "POST /api/review-assignments/:review_assignment_id/respond": respond,
+  "POST /api/review-assignments/:review_assignment_id/decline": decline,
+  "POST /api/review-assignments/:review_assignment_id/release": twin(
+    MUTATIONS.releaseAssignment!,
+    byAssignment,
+  ),
+  "GET /api/review-processes/:review_process_id": getProcess,
+  "GET /api/review-protocols": [QUERIES.reviewProtocols![0]],
+  "GET /api/review-protocols/:review_protocol_id": getProtocol,
+  "POST /api/review-protocols": twin(MUTATIONS.publishProtocol!, () => ({
+    slug: unique("protocol"),
+    document: single,
+  })),
+  "POST /api/review-protocols/:review_protocol_id/yank": twin(MUTATIONS.yankProtocol!, byProtocol),
+  "POST /api/campaigns/:campaign/reviewers": twin(
+    MUTATIONS.nameCampaignReviewer!,
+    ({ campaign, userId }) => ({ campaign, user_id: userId }),
+  ),
+  "POST /mcp": [read(), () => ({ jsonrpc: "2.0", id: 1, method: "ping" })],
+  "GET /mcp": [read()],
+  "DELETE /mcp": [read()],
+};
+
+export const TOOLS: Record<string, Entry> = {
+  pick_review: listSeats,
+  claim_review: claimSeat,
+  submit_review_response: respond,
+  decline_review_assignment: decline,
+  list_my_review_assignments: listMine,
+  get_review_assignment: getAssignment,
+  get_review_process: getProcess,
+  get_review_protocol: getProtocol,
 };

@@ -4,24 +4,23 @@ import { getNamedType, type GraphQLField, isObjectType } from "graphql";
 import { beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { schema } from "../../src/resolvers/index.js";
 import { CONSOLE_PATHS } from "../../src/server/console.js";
-import { single } from "../engine/language/documents.js";
 import { type Actor, useDeployment } from "../support/deployment.js";
 import { connectMcp } from "../support/mcp.js";
 import { ALLOW_LOOPBACK } from "../support/receiver.js";
-import { ACCEPT, ok, unique } from "../support/scenes.js";
+import { ok } from "../support/scenes.js";
 import { connect } from "../support/stream.js";
 import { documentFor } from "./documents.js";
 import {
+  material,
   MUTATIONS,
-  open,
-  operate,
   QUERIES,
   read,
   type Role,
+  ROUTES,
   type Rule,
   type Scope,
   SUBSCRIPTIONS,
-  write,
+  TOOLS,
 } from "./rules.js";
 import { newWorld, type World } from "./world.js";
 
@@ -173,72 +172,8 @@ describe("subscriptions", () => {
   });
 });
 
-/** What REST and MCP offer: the rule of the GraphQL field, with its arguments in their words. */
-type Twin = [rule: Rule, args?: (world: World) => Promise<object> | object];
-
-const twin = ([rule, argsOf]: Twin, translate = (args: any): object => args): Twin => [
-  rule,
-  async (w) => translate(await argsOf?.(w)),
-];
-const byAssignment = (args: any) => ({ review_assignment_id: args.assignmentId ?? args.id });
-const byProtocol = ({ protocol }: any) => ({ review_protocol_id: protocol });
-
-const listSeats = twin(QUERIES.openSeats!);
-const listMine = twin(QUERIES.myAssignments!);
-const getAssignment = twin(QUERIES.reviewAssignment!, byAssignment);
-const getProcess = twin(QUERIES.reviewProcess!, ({ id }) => ({ review_process_id: id }));
-const getProtocol = twin(QUERIES.reviewProtocol!, byProtocol);
-const decline = twin(MUTATIONS.declineAssignment!, byAssignment);
-const claimSeat = twin(MUTATIONS.claimSeat!, ({ processId, nodeId }) => ({
-  review_process_id: processId,
-  node_id: nodeId,
-}));
-const respond = twin(MUTATIONS.respondToAssignment!, ({ input }) => ({
-  ...byAssignment(input),
-  response: ACCEPT.response,
-  rationale_md: ACCEPT.rationaleMd,
-}));
-const material: Twin = [read("submitter", "reviewer", "operator"), (w) => ({ id: w.materialId })];
-
 const outcomeOf = (result: any) =>
   isEmpty(result?.seats ?? result?.assignments) && "next_cursor" in result ? WITHHELD : SERVED;
-
-const ROUTES: Record<string, Twin> = {
-  "GET /healthz": [open],
-  "GET /metrics": [operate],
-  "GET /readyz": [open],
-  "GET /api/openapi.json": [open],
-  "POST /api/uploads": [write()],
-  "GET /api/materials/:id": material,
-  "GET /api/programs/:slug/export": twin(QUERIES.rlhfChanges!, ({ program }) => ({
-    slug: program,
-  })),
-  "GET /api/review-seats": listSeats,
-  "POST /api/review-seats/claim": claimSeat,
-  "GET /api/me/review-assignments": listMine,
-  "GET /api/review-assignments/:review_assignment_id": getAssignment,
-  "POST /api/review-assignments/:review_assignment_id/respond": respond,
-  "POST /api/review-assignments/:review_assignment_id/decline": decline,
-  "POST /api/review-assignments/:review_assignment_id/release": twin(
-    MUTATIONS.releaseAssignment!,
-    byAssignment,
-  ),
-  "GET /api/review-processes/:review_process_id": getProcess,
-  "GET /api/review-protocols": [QUERIES.reviewProtocols![0]],
-  "GET /api/review-protocols/:review_protocol_id": getProtocol,
-  "POST /api/review-protocols": twin(MUTATIONS.publishProtocol!, () => ({
-    slug: unique("protocol"),
-    document: single,
-  })),
-  "POST /api/review-protocols/:review_protocol_id/yank": twin(MUTATIONS.yankProtocol!, byProtocol),
-  "POST /api/campaigns/:campaign/reviewers": twin(
-    MUTATIONS.nameCampaignReviewer!,
-    ({ campaign, userId }) => ({ campaign, user_id: userId }),
-  ),
-  "POST /mcp": [read(), () => ({ jsonrpc: "2.0", id: 1, method: "ping" })],
-  "GET /mcp": [read()],
-  "DELETE /mcp": [read()],
-};
 
 describe("routes", () => {
   test("each has a rule", () => {
@@ -276,17 +211,6 @@ describe("routes", () => {
     ).toEqual([]),
   );
 });
-
-const TOOLS: Record<string, Twin> = {
-  pick_review: listSeats,
-  claim_review: claimSeat,
-  submit_review_response: respond,
-  decline_review_assignment: decline,
-  list_my_review_assignments: listMine,
-  get_review_assignment: getAssignment,
-  get_review_process: getProcess,
-  get_review_protocol: getProtocol,
-};
 
 describe("MCP", () => {
   /** MCP serves nobody without a token. */

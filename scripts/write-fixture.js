@@ -3,12 +3,13 @@ import { execFileSync } from "node:child_process";
 import { mkdtemp, readFile, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { runnerImport } from "vite";
 import { accepted } from "../dist/cli/answers.js";
 import { createClient } from "../dist/client/client.js";
-import { checklistOf } from "../dist/rlhf/submission.js";
 import { startServer } from "../dist/server/server.js";
 import { readSettings } from "../dist/server/settings.js";
 
+const { draft, verdict } = (await runnerImport("./test/support/rlhf.ts")).module;
 const { version } = JSON.parse(await readFile("package.json", "utf8"));
 const dataDir = await mkdtemp(join(tmpdir(), "empanel-fixture-"));
 // Where the tests' clock starts, so that they find the hold still live.
@@ -83,32 +84,17 @@ async function addRecords(operator, author, annotator) {
   await accepted(operator.createRlhfProgram({ input: { slug: program, secondAnnotatorRate: 1 } }));
   await accepted(operator.grantProgramRole({ program, userId: author.id, role: "AUTHOR" }));
   await accepted(operator.grantProgramRole({ program, userId: annotator.id, role: "ANNOTATOR" }));
-  const checklist = checklistOf(() => true);
 
   async function submit(ticket) {
-    const draft = {
-      source_ticket_id: ticket,
-      prompt: "Make the live site serve the latest build",
-      stated_objective: "The latest build is live",
-      rejected_output: "Clear your browser cache",
-      preferred_output: "Rebind the target, purge the edge cache, and check for HTTP 200",
-      rubric_score_rejected: 2,
-      rubric_score_preferred: 5,
-      engineer_remediation: ["Rebind the target", "Purge the edge cache"],
-      consent: { training_use: true, opt_out: false },
-      redaction: { checklist },
-      preferred_verified: true,
-    };
-    const [result] = await author.importRlhfRecords({ program, drafts: [draft] });
+    const drafts = [draft({ source_ticket_id: ticket })];
+    const [result] = await author.importRlhfRecords({ program, drafts });
     return (await accepted(Promise.resolve(result))).record.id;
   }
 
   async function accept(ticket) {
     const id = await submit(ticket);
     const { assignment } = await accepted(annotator.claimNextSeat({}));
-    const scores = { score_rejected: 2, score_preferred: 5 };
-    const response = { verdict: "accept", ...scores, preferred_works: true, checklist };
-    const input = { assignmentId: assignment.id, response, rationaleMd: "I checked it." };
+    const input = { assignmentId: assignment.id, ...verdict("accept") };
     await accepted(annotator.respondToAssignment({ input }));
     return id;
   }

@@ -3,9 +3,11 @@ import { createHash } from "node:crypto";
 import { excerptOf, INLINE_BYTES } from "../engine/materials.js";
 import type { Prisma } from "./generated/prisma/client.js";
 import { newId } from "./ids.js";
-import { one, type Query, statement } from "./sql.js";
+import { sendAhead } from "./send-ahead.js";
+import { type Query, statement } from "./sql.js";
 
 const CHUNK_BYTES = 512 * 1024;
+const SLICE_BYTES = 48 * 1024;
 
 export interface Content {
   contentId: string;
@@ -21,9 +23,23 @@ const WRITE = statement(
   `INSERT INTO "Chunk" ("contentId", index, bytes) VALUES ($1::text, $2::int, $3::bytea)`,
 );
 
-/** Stores bytes as they arrive, holding one chunk at a time. */
-export const writeContent = (query: Query, contentId: string, source: Bytes): Promise<Content> =>
-  digest(contentId, source, (index, chunk) => query(WRITE, contentId, index, chunk));
+/** Stores bytes as they arrive. One chunk is written while the next is read and hashed. */
+export async function writeContent(
+  query: Query,
+  contentId: string,
+  source: Bytes,
+): Promise<Content> {
+  let writing: Promise<unknown> | undefined;
+  try {
+    return await digest(contentId, source, async (index, chunk) => {
+      await writing;
+      writing = query(WRITE, contentId, index, chunk);
+      await sendAhead(writing);
+    });
+  } finally {
+    await writing;
+  }
+}
 
 /** Stores a text for each of many items, with one statement. */
 export async function writeTexts<Item>(
@@ -63,10 +79,13 @@ async function digest(
   return { contentId, sizeBytes, contentHash: `sha256:${hash.digest("hex")}`, excerpt };
 }
 
-// `bytes` is a Buffer only through pg, so this is not for a Prisma transaction.
+// `bytes` is a Buffer only through pg, so this is not for a Prisma transaction. pg reads it as hex
+// text, and for a whole chunk would spend half of its time growing buffers and collecting them.
 const READ = statement<{ bytes: Buffer }>(
   "read_chunk",
-  `SELECT bytes FROM "Chunk" WHERE "contentId" = $1::text AND index = $2::int`,
+  `SELECT substring(bytes FROM start FOR ${SLICE_BYTES}) AS bytes
+   FROM "Chunk", generate_series(1, length(bytes), ${SLICE_BYTES}) AS start
+   WHERE "contentId" = $1::text AND index = $2::int ORDER BY start`,
 );
 
 /** One query a chunk, so that a slow download holds no connection. */
@@ -74,10 +93,15 @@ export async function* readContent(
   query: Query,
   { contentId, sizeBytes }: Pick<Content, "contentId" | "sizeBytes">,
 ): AsyncGenerator<Buffer> {
-  for (let index = 0, sent = 0; sent < sizeBytes; index++) {
-    const { bytes } = await one(query(READ, contentId, index));
-    sent += bytes.length;
-    yield bytes;
+  let reading = sizeBytes > 0 && query(READ, contentId, 0);
+  for (let index = 1, read = 0; reading; index++) {
+    const slices = await reading;
+    if (slices.length === 0) throw new Error(`Content ${contentId} ends after ${read} bytes.`);
+    const chunk = Buffer.concat(slices.map(({ bytes }) => bytes));
+    read += chunk.length;
+    reading = read < sizeBytes && query(READ, contentId, index);
+    if (reading) await sendAhead(reading);
+    yield chunk;
   }
 }
 

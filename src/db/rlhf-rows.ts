@@ -4,6 +4,7 @@ import type { RecordContent, RecordDocument } from "../rlhf/document.js";
 import { documentOf, type RlhfRecord } from "../rlhf/record.js";
 import { talliesOf } from "../rlhf/tallies.js";
 import { Prisma, type RlhfRecord as RecordRow } from "./generated/prisma/client.js";
+import { sendAhead } from "./send-ahead.js";
 import { insertInto, overwrite, type Query, statement } from "./sql.js";
 
 export function fromRecordRow({ document, labels: _labels, ...columns }: RecordRow): RlhfRecord {
@@ -106,8 +107,10 @@ const ACCEPTED = statement<{ id: string; document: string }>(
    WHERE "programId" = $1::text AND status = 'accepted' AND id > $2::text ORDER BY id LIMIT $3::int`,
 );
 
-/** Small pages die young. Pages of 2 MB added up to 250 MB to the server between full collections. */
-const PAGE_CHARACTERS = 100_000;
+/** A query reads this much, to spare round trips. It is handed on in parts, which die young. */
+const PAGE_CHARACTERS = 400_000;
+const PAGE_RECORDS = 200;
+const PARTS = 4;
 
 /** Oldest first, one short query a page. A page is sized by the records of the one before. */
 export async function* acceptedPages(query: Query, programId: string): AsyncGenerator<string[]> {
@@ -118,12 +121,15 @@ export async function* acceptedPages(query: Query, programId: string): AsyncGene
     if (!last) return;
     const documents = rows.map(({ document }) => document);
     const characters = documents.reduce((total, document) => total + document.length, 0);
-    const limit = Math.min(1000, Math.ceil((PAGE_CHARACTERS * rows.length) / characters));
-    // The next page is read while this one is sent. If it fails, the `await` above says so.
+    const limit = Math.min(PAGE_RECORDS, Math.ceil((PAGE_CHARACTERS * rows.length) / characters));
+    // The next page is read while this one is sent.
     reading = query(ACCEPTED, programId, last.id, limit);
-    reading.catch(() => {});
-    // The pool hands out a connection on the next tick, and only then is the query on its way.
-    await nextTurn();
-    yield documents;
+    await sendAhead(reading);
+    // Other requests get a turn between the parts.
+    const part = Math.ceil(limit / PARTS);
+    for (let from = 0; from < documents.length; from += part) {
+      if (from > 0) await nextTurn();
+      yield documents.slice(from, from + part);
+    }
   }
 }

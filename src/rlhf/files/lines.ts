@@ -9,8 +9,12 @@ import type { Mapping } from "./mapping.js";
 export type LineWriter = (document: string) => string;
 
 /** JSON allows these three in a string, but many readers would end the line at them. */
+const LINE_ENDS = { "\u0085": "\\u0085", "\u2028": "\\u2028", "\u2029": "\\u2029" };
+const ESCAPES = Object.entries(LINE_ENDS);
+
+// Three searches for a character are several times quicker than one for a class.
 const line = (json: string): string =>
-  `${json.replace(/[\u0085\u2028\u2029]/g, (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, "0")}`)}\n`;
+  `${ESCAPES.reduce((text, [mark, escape]) => text.replaceAll(mark, escape), json)}\n`;
 
 export function recordLines(mapping?: Mapping): LineWriter {
   if (!mapping) return line;

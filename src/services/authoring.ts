@@ -55,10 +55,18 @@ async function poolWarnings(
   campaignId: string | null,
 ): Promise<Warning[]> {
   const subject = { ...standIn(document).subject, campaignId };
+  // A count reads every user, and most nodes of a protocol draw on the same pools.
+  const sizes = new Map<string, Promise<PoolSize>>();
+  function sizeOf(pools: string[]): Promise<PoolSize> {
+    const key = JSON.stringify(pools);
+    const size = sizes.get(key) ?? measurePools(store.query, pools);
+    sizes.set(key, size);
+    return size;
+  }
   const warnings = document.nodes.filter(isHumanNode).map(async (node) => {
     const pools = admittedPools(node, subject);
     // Campaign reviewers cannot be counted without a campaign.
-    return pools.length === 0 ? [] : shortfall(node, await measurePools(store.query, pools));
+    return pools.length === 0 ? [] : shortfall(node, await sizeOf(pools));
   });
   return (await Promise.all(warnings)).flat();
 }

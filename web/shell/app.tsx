@@ -1,12 +1,11 @@
 import { useQuery as useCached } from "@tanstack/react-query";
-import { Suspense } from "react";
 import { Link, Redirect, Route, Switch, useLocation } from "wouter";
 import { SESSION } from "../api/cache";
 import { useLive, useQuery } from "../api/hooks";
 import { connected } from "../api/transport";
 import { Boundary } from "../components/boundary";
 import { Page } from "../components/page";
-import { Empty, ErrorState, Loaded, Loading } from "../components/states";
+import { Empty, ErrorState, Loaded } from "../components/states";
 import { Toasts } from "../components/toast";
 import { AnyProcessDocument, HoldLapsedDocument } from "../generated/graphql";
 import { ROUTES } from "../routes";
@@ -52,17 +51,15 @@ function Shell() {
           key={path}
           fallback={(error) => <ErrorState error={error} retry={() => location.reload()} />}
         >
-          <Suspense fallback={<Loading />}>
-            <Switch>
-              <Route path="/" component={Home} />
-              {Object.entries(ROUTES).map(([pattern, Component]) => (
-                <Route key={pattern} path={pattern}>
-                  <Component />
-                </Route>
-              ))}
-              <Route component={NotFound} />
-            </Switch>
-          </Suspense>
+          <Switch>
+            <Route path="/" component={Home} />
+            {Object.entries(ROUTES).map(([pattern, Component]) => (
+              <Route key={pattern} path={pattern}>
+                <Component />
+              </Route>
+            ))}
+            <Route component={NotFound} />
+          </Switch>
         </Boundary>
       </main>
       <Toasts />

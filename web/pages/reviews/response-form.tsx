@@ -1,9 +1,10 @@
-import { lazy, Suspense, useEffect, useRef, useState } from "react";
+import { useEffect, useRef, useState } from "react";
 import { errorsAt, useMutation } from "../../api/hooks";
 import { Button } from "../../components/button";
 import { Form, TextArea, TextField } from "../../components/fields";
 import { Section } from "../../components/page";
-import { Loading, Refusals } from "../../components/states";
+import { onDemand } from "../../components/on-demand";
+import { Refusals } from "../../components/states";
 import { toast } from "../../components/toast";
 import * as api from "../../generated/graphql";
 import { Assistance, type Policy } from "./assistance";
@@ -16,7 +17,7 @@ import { Leave } from "./leave";
 import { AnnotationFields } from "./rlhf-fields";
 import { isAnnotation } from "./rlhf-record";
 
-const RubricFields = lazy(() => import("./rubric-fields"));
+const RubricFields = onDemand(() => import("./rubric-fields"));
 
 const SHOWN_BESIDE = ["/response", "/rationaleMd", "/confidence", "/citations", "/assistance"];
 
@@ -77,9 +78,7 @@ export function ResponseForm({ assignment, bundle }: Props) {
   return (
     <Section title="Your review" actions={holdUntil && <TimeLeft until={holdUntil} />}>
       <Form ref={form} onSubmit={() => submit(false)}>
-        <Suspense fallback={<Loading />}>
-          {isAnnotation(bundle) ? <AnnotationFields {...answer} /> : <RubricFields {...answer} />}
-        </Suspense>
+        {isAnnotation(bundle) ? <AnnotationFields {...answer} /> : <RubricFields {...answer} />}
         <TextArea
           label={optional("Rationale", bundle.rationaleRequired)}
           placeholder="Why, in Markdown"

@@ -1,29 +1,33 @@
 /** The commands, each as a new process. */
-import { execFile } from "node:child_process";
+import { execFile, spawn } from "node:child_process";
+import { once } from "node:events";
 import { writeFile } from "node:fs/promises";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
+import { startEmpanel } from "../support/empanel.js";
+import { newDatabase } from "../support/postgres.js";
 import { ticket } from "../support/tickets.js";
 
 const MAIN = fileURLToPath(new URL("../../dist/cli/main.js", import.meta.url));
 
 let tickets = 2_000_000;
 
-export async function tourCli(world, time, slug) {
+/** Resolves with what the command printed. */
+export async function empanel(words, { cwd, env } = {}) {
+  const options = { cwd, env: { PATH: process.env.PATH, ...env }, maxBuffer: 2 ** 28 };
+  return (await promisify(execFile)(process.execPath, [MAIN, ...words], options)).stdout;
+}
+
+export async function tourCli(world, { time }, slug) {
   const { server, folder, campaign, program, seat, spareSeat, size } = world;
   /** The command's name, which the table shows, and then its arguments. */
   const as =
     (token) =>
-    (command, ...args) =>
-      time(`CLI ${command}`, async () => {
-        const options = {
-          cwd: folder,
-          env: { PATH: process.env.PATH, EMPANEL_URL: server.url, EMPANEL_TOKEN: token },
-          maxBuffer: 2 ** 28,
-        };
-        const words = [...command.split(" "), ...args.flatMap((arg) => arg.split(" "))];
-        return (await promisify(execFile)(process.execPath, [MAIN, ...words], options)).stdout;
-      });
+    (command, ...args) => {
+      const words = [command, ...args].flatMap((part) => part.split(" "));
+      const env = { EMPANEL_URL: server.url, EMPANEL_TOKEN: token };
+      return time(`CLI ${command}`, () => empanel(words, { cwd: folder, env }));
+    };
   const [reviewer, admin] = [as(world.reviewerToken), as(world.operatorToken)];
   const save = (name, content) => writeFile(`${folder}/${name}`, content);
   const name = `${slug}-cli`;
@@ -83,7 +87,42 @@ export async function tourCli(world, time, slug) {
   for (const group of ["user", "org", "campaign", "protocol", "review", "program"])
     await admin(`${group} list`);
   await admin("import", "tickets.jsonl -p", program);
-  await admin("deliver", "delivery -p", program);
+  await admin("deliver", `${name} -p`, program);
   for (const command of ["export", "report"]) await admin(command, "-p", program);
   await admin("consent withdraw", `-p ${program} --ticket BENCH-${tickets - 1}`);
+}
+
+/** Until it prints its links. */
+async function timeDemo(time) {
+  const demo = spawn(process.execPath, [MAIN, "demo"], {
+    env: {},
+    stdio: ["ignore", "pipe", "ignore"],
+  });
+  const exited = once(demo, "exit");
+  const [printed] = await time("CLI demo", () => Promise.race([once(demo.stdout, "data"), exited]));
+  demo.kill();
+  await exited;
+  if (!String(printed).includes("#token=")) throw new Error("The demo did not start.");
+}
+
+/** The commands that open a database themselves, with the server stopped. The longest run once. */
+export async function tourUpkeep({ database, env, folder }, { time }, rounds) {
+  const run = (settings, command, ...args) =>
+    time(`CLI ${command}`, () =>
+      empanel([...command.split(" "), ...args], { cwd: folder, env: settings }),
+    );
+  const served = { ...env, DATABASE_URL: database.url };
+  for (let round = 0; round < rounds; round++) {
+    const { server } = await time("CLI serve (a warm start)", () =>
+      startEmpanel({ database, env }),
+    );
+    await server.stop();
+    await run(served, "token recover");
+  }
+  await run(served, "backup", "backup.gz");
+  const empty = database.url
+    ? { DATABASE_URL: (await newDatabase()).url }
+    : { EMPANEL_DATA_DIR: `${folder}/restored` };
+  await run(empty, "restore", "backup.gz");
+  await timeDemo(time);
 }

@@ -1,16 +1,28 @@
 /** Every query and mutation, through the typed client and so with all the fields that it asks for. */
+import { parse } from "graphql";
 import { createClient } from "../../dist/client/client.js";
+import * as generated from "../../dist/client/generated/graphql.js";
 import { ANSWER, ok } from "../support/empanel.js";
 import { ticket } from "../support/tickets.js";
 import { example } from "./world.js";
 
+const documents = new Map(Object.entries(generated));
+
 let tickets = 1_000_000;
+
+/** The root field that a method of the client calls, and the method if its name is another. */
+function nameOf(method) {
+  const document = documents.get(`${method[0].toUpperCase()}${method.slice(1)}Document`);
+  const operation = parse(String(document)).definitions.find((part) => part.operation);
+  const field = operation.selectionSet.selections[0].name.value;
+  return field === method ? field : `${field} (${method})`;
+}
 
 function timedClient({ server }, token, time) {
   const client = createClient({ url: server.url, token });
   return new Proxy(client, {
     get: (_, name) => async (variables) => {
-      const result = await time(`GraphQL ${String(name)}`, () => client[name](variables));
+      const result = await time(`GraphQL ${nameOf(name)}`, () => client[name](variables));
       return result?.userErrors ? ok(result) : result;
     },
   });
@@ -169,12 +181,13 @@ const WITHOUT_ARGUMENTS = `me eventCursor signInOptions tokens organizations cam
   reviewProcesses reviewAssignments verifierContracts verificationRuns auditSamples rlhfPrograms webhookEndpoints webhookDeliveries hostedUsage
   stalls operatorActions`;
 
-export async function tourGraphQL(world, time, slug) {
+export async function tourGraphQL(world, { time }, slug) {
   const api = timedClient(world, world.operatorToken, time);
   await people(api, world, slug);
   await authoring(api, world, slug);
   await reviewing(api, timedClient(world, world.reviewerToken, time), world, slug);
   await records(api, world, slug);
   await webhooks(api);
+  await time("GraphQL now", () => world.operator.request("{ now }"));
   for (const query of WITHOUT_ARGUMENTS.split(/\s+/)) await api[query]();
 }

@@ -14,18 +14,33 @@ async function send({ server }, token, path, body, headers) {
   return response;
 }
 
-export async function tourRest(world, time, slug) {
+const OUTSIDE_OPENAPI = ["/api/openapi.json", "/metrics", "/healthz", "/readyz"];
+
+/** Each as `METHOD /path/{parameter}`. */
+export async function routesOf(world) {
+  const { paths } = await (await send(world, world.operatorToken, "/api/openapi.json")).json();
+  const described = Object.entries(paths).flatMap(([path, methods]) =>
+    Object.keys(methods).map((method) => `${method.toUpperCase()} ${path}`),
+  );
+  return [...new Set([...described, ...OUTSIDE_OPENAPI.map((path) => `GET ${path}`)])];
+}
+
+export async function tourRest(world, { time }, slug) {
   const { seat, spareSeat, campaign, document, program, subject, operator } = world;
-  const as = (token) => (path, body) =>
-    time(
-      `REST ${body ? "POST" : "GET"} /api/${path.replace(/\b(\w{3}_\w{31}|tour-\d+)/, "ID")}`,
-      async () => {
-        const response = await send(world, token, `/api/${path}`, body);
-        return response.headers.get("content-type") === "application/json"
-          ? response.json()
-          : response.arrayBuffer();
-      },
+  const routes = await routesOf(world);
+  const as = (token) => (address, body) => {
+    const { pathname, search } = new URL(address, `${world.server.url}/api/`);
+    const sent = `${body ? "POST" : "GET"} ${pathname}`;
+    const route = routes.find((one) =>
+      new RegExp(`^${one.replace(/{\w+}/g, "[^/]+")}$`).test(sent),
     );
+    return time(`REST ${route}${search && ` (${search.slice(1)})`}`, async () => {
+      const response = await send(world, token, pathname + search, body);
+      return response.headers.get("content-type") === "application/json"
+        ? response.json()
+        : response.body.pipeTo(new WritableStream());
+    });
+  };
   const [reviewer, admin] = [as(world.reviewerToken), as(world.operatorToken)];
   const claim = async (which) =>
     `review-assignments/${(await reviewer("review-seats/claim", seatOf(which))).id}`;
@@ -46,35 +61,41 @@ export async function tourRest(world, time, slug) {
   await admin(`campaigns/${campaign}/reviewers`, {
     user_id: (await operator.getUser({ user: slug })).id,
   });
-  await admin("openapi.json");
+  for (const path of OUTSIDE_OPENAPI) await admin(path);
   for (const format of ["record", "trl", "csv", "parquet"])
     await admin(`programs/${program}/export?format=${format}`);
   await time("REST POST /api/uploads", world.upload);
 }
 
-export async function tourMcp(world, time) {
-  const { seat, spareSeat, reviewerToken } = world;
-  const headers = {
-    accept: "application/json, text/event-stream",
-    "mcp-protocol-version": "2025-11-25",
-  };
+const MCP_HEADERS = {
+  accept: "application/json, text/event-stream",
+  "mcp-protocol-version": "2025-11-25",
+};
+
+export async function mcpRequest(world, method, params) {
+  const request = { jsonrpc: "2.0", id: 1, method, params };
+  const text = await (await send(world, world.reviewerToken, "/mcp", request, MCP_HEADERS)).text();
+  const { result } = JSON.parse(text.slice(text.indexOf("{")));
+  if (!result || result.isError) throw new Error(`${params?.name ?? method}: ${text}`);
+  return result;
+}
+
+export async function tourMcp(world, { time }) {
+  const { seat, spareSeat } = world;
   const call = (name, args = {}) =>
-    time(`MCP ${name}`, async () => {
-      const request = {
-        jsonrpc: "2.0",
-        id: 1,
-        method: "tools/call",
-        params: { name, arguments: args },
-      };
-      const text = await (await send(world, reviewerToken, "/mcp", request, headers)).text();
-      const { result } = JSON.parse(text.slice(text.indexOf("{")));
-      if (!result || result.isError) throw new Error(`${name}: ${text}`);
-      return result.structuredContent;
-    });
+    time(
+      `MCP ${name}`,
+      async () =>
+        (await mcpRequest(world, "tools/call", { name, arguments: args })).structuredContent,
+    );
   const claim = async (which) => ({
     review_assignment_id: (await call("claim_review", seatOf(which))).id,
   });
 
+  await time("MCP tools/list", () => mcpRequest(world, "tools/list"));
+  await time("MCP resources/read", () =>
+    mcpRequest(world, "resources/read", { uri: `tfp://review-processes/${seat.processId}` }),
+  );
   await call("pick_review");
   await call("submit_review_response", { ...(await claim(await spareSeat())), ...answer });
   await call("decline_review_assignment", await claim(await spareSeat()));

@@ -1,6 +1,7 @@
 /** The data that a tour is timed on. */
 import { randomBytes } from "node:crypto";
 import { readFileSync } from "node:fs";
+import { request } from "undici";
 import { createClient } from "../../dist/client/client.js";
 import { ANSWER, newReviewers, ok } from "../support/empanel.js";
 import { ticket } from "../support/tickets.js";
@@ -49,8 +50,12 @@ export async function buildWorld(app, size) {
     headers: { authorization: `Bearer ${app.operatorToken}` },
     body: artifact,
   };
-  const upload = async () =>
-    (await (await fetch(`${server.url}/api/uploads`, post)).json()).upload_id;
+  async function upload() {
+    // `fetch` would copy the body first.
+    const { statusCode, body } = await request(`${server.url}/api/uploads`, post);
+    if (statusCode !== 201) throw new Error(await body.text());
+    return (await body.json()).upload_id;
+  }
   const artifacts = [{ filename: "work.txt", mediaType: "text/plain", uploadId: await upload() }];
   const { subject } = await ok(
     operator.createSubject({ input: { campaign, title: "A submission", artifacts } }),

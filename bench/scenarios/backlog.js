@@ -6,13 +6,14 @@ import { toCursor } from "../../dist/services/pages.js";
 import { CLAIM, newCampaign, newReviewers, ok, startEmpanel } from "../support/empanel.js";
 import { inRounds, median, pairedRatio, printTable, show, timed } from "../support/figures.js";
 import { connect } from "../support/load.js";
+import { peakAddedMb } from "../support/memory.js";
 import { multiply } from "../support/postgres.js";
-import { rssOf } from "../support/processes.js";
 import { ticket } from "../support/tickets.js";
 
 const [SMALL, LARGE] = [1000, Number(process.env.BENCH_ROWS ?? 1_000_000)];
 const ROUNDS = 7;
 const CALLS = 40;
+const EXPORT_ROUNDS = 3;
 
 const SEATS = "{ openSeats(first: 10) { nodes { id processId nodeId subjectTitle deadline } } }";
 const RELEASE =
@@ -87,40 +88,34 @@ async function medianOf(call) {
   return median(times);
 }
 
-async function compareExports({ server, database, operatorToken }) {
-  const before = rssOf(server.pid);
-  let peak = before;
-  async function exported() {
-    const { body } = await request(`${server.url}/api/programs/records/export`, {
-      headers: { authorization: `Bearer ${operatorToken}` },
-    });
-    const watch = setInterval(() => (peak = Math.max(peak, rssOf(server.pid))), 50);
-    await once(body.resume(), "end").finally(() => clearInterval(watch));
-  }
-  async function copied() {
-    const copy = `COPY (SELECT document FROM "RlhfRecord" WHERE status = 'accepted' ORDER BY id) TO STDOUT`;
-    const psql = spawn("psql", [database.url, "-c", copy], {
-      stdio: ["ignore", "pipe", "inherit"],
-    });
-    psql.stdout.resume();
-    if ((await once(psql, "close"))[0] !== 0) throw new Error("psql failed.");
-  }
-  const { ours, psql } = await inRounds(3, {
-    ours: () => timed(exported),
-    psql: () => timed(copied),
+async function exported({ server, operatorToken }) {
+  const { statusCode, body } = await request(`${server.url}/api/programs/records/export`, {
+    headers: { authorization: `Bearer ${operatorToken}` },
   });
-  printTable(
-    `Export of ${show(LARGE)} records: median of 3 rounds`,
-    ["Records a second", "`psql`", "Ratio", "MB added to the server"],
-    [
-      [
-        (1000 * LARGE) / median(ours),
-        (1000 * LARGE) / median(psql),
-        pairedRatio(psql, ours),
-        (peak - before) / 1e6,
-      ],
-    ],
-  );
+  if (statusCode !== 200) throw new Error(await body.text());
+  await once(body.resume(), "end");
+}
+
+async function copied({ database }) {
+  const copy = `COPY (SELECT document FROM "RlhfRecord" WHERE status = 'accepted' ORDER BY id) TO STDOUT`;
+  const psql = spawn("psql", [database.url, "-c", copy], { stdio: ["ignore", "pipe", "inherit"] });
+  psql.stdout.resume();
+  if ((await once(psql, "close"))[0] !== 0) throw new Error("psql failed.");
+}
+
+/** On a new instance, so that the memory it adds is not hidden in a heap that has already grown. */
+async function compareExports({ database }, count) {
+  const app = await startEmpanel({ database });
+  let times;
+  const addedMb = await peakAddedMb(app.server.pid, async () => {
+    times = await inRounds(EXPORT_ROUNDS, {
+      ours: () => timed(() => exported(app)),
+      psql: () => timed(() => copied(app)),
+    });
+  });
+  await app.server.stop();
+  const rate = (ms) => (1000 * count) / median(ms);
+  return [count, rate(times.ours), rate(times.psql), pairedRatio(times.psql, times.ours), addedMb];
 }
 
 export async function run() {
@@ -143,5 +138,13 @@ export async function run() {
     ["Call", `${show(SMALL)} rows`, `${show(LARGE)} rows`, "Ratio"],
     rows,
   );
-  await compareExports(large);
+
+  const tenth = await startEmpanel();
+  await addRecords(tenth, LARGE / 10);
+  await tenth.database.settle();
+  printTable(
+    `Export: median of ${EXPORT_ROUNDS} rounds, and the peak of memory in any`,
+    ["Records", "Records a second", "`psql`", "Ratio", "MB added to the server"],
+    [await compareExports(tenth, LARGE / 10), await compareExports(large, LARGE)],
+  );
 }

@@ -38,7 +38,7 @@ export function batcher<Input, Output>(
       for (const call of calls) call.reject(error);
     }
     running--;
-    schedule();
+    if (!scheduled && waiting.length > 0) void serveNext();
   }
 
   return (input) =>

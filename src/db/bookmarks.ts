@@ -1,30 +1,21 @@
 import { LRUCache } from "lru-cache";
 import type { LogEvent } from "./event-log.js";
-import type { FoundSeat, SeatKey, SeatSearch } from "./seats.js";
+import {
+  type FoundSeat,
+  isBefore,
+  keyBefore,
+  type SeatKey,
+  type SeatSearch,
+  START,
+} from "./seats.js";
 
 const MAX_OPENINGS = 256;
-
-const START: SeatKey = { dueAt: 0, priority: 0, id: "" };
 
 interface Mark {
   key: SeatKey;
   /** How many openings this instance had seen. */
   seen: number;
 }
-
-const isBefore = (a: SeatKey, b: SeatKey): boolean =>
-  a.dueAt !== b.dueAt
-    ? a.dueAt < b.dueAt
-    : a.priority !== b.priority
-      ? a.priority > b.priority
-      : a.id < b.id;
-
-/** Just before every seat of the process that is as urgent. */
-const keyBefore = ({ dueAt, priority, processId }: FoundSeat): SeatKey => ({
-  dueAt,
-  priority,
-  id: processId,
-});
 
 /**
  * Where each reviewer's first seat was when they last looked. Without that, every search would wade
@@ -38,7 +29,7 @@ export class Bookmarks {
   private seen = 0;
 
   notice(event: LogEvent): void {
-    if (event.type === "eligibility" || event.type === "seats_reordered") this.open(START);
+    if (event.type === "eligibility" || event.type === "terms") this.open(START);
     else if (event.type === "seat" && (event.change === "opened" || event.change === "reopened")) {
       this.open(keyBefore(event.seat));
     }

@@ -9,6 +9,8 @@ export { DatabaseStartError } from "./start-error.js";
 export interface Database {
   /** On the embedded database this is one connection: holding it and asking for another hangs. */
   pool: pg.Pool;
+  /** See `asWriter`. */
+  writer?: pg.Pool;
   /** Runs on `pool`. */
   prisma: PrismaClient;
   /**
@@ -44,6 +46,7 @@ export async function openDatabase({ asItIs, ...where }: DatabaseOptions): Promi
   let closed: Promise<void> | undefined;
   return {
     pool,
+    writer: home.writer,
     prisma,
     listen: home.listen,
     close: () => (closed ??= prisma.$disconnect().finally(home.close)),

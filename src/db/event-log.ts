@@ -3,6 +3,7 @@ import type { EngineEvent } from "../engine/events.js";
 import type { RecordStatus } from "../rlhf/record.js";
 import { one, type Query, statement, toTimestamp } from "./sql.js";
 import { messageOf, WEBHOOK } from "./webhook-messages.js";
+import { Write } from "./write.js";
 
 /** A user was disabled or lost a token, so their open connections must sign in again. */
 export interface AccessEvent {
@@ -34,18 +35,12 @@ export interface RecordEvent {
   change: "upsert" | "remove" | null;
 }
 
-/** Seats have changed places in the order of urgency. */
-export interface ReorderEvent {
-  type: "seats_reordered";
+/** A problem's priority has changed, or whether a campaign is public. Any process may be affected. */
+export interface TermsEvent {
+  type: "terms";
 }
 
-export type LogEvent =
-  | ReorderEvent
-  | EngineEvent
-  | RunEvent
-  | RecordEvent
-  | AccessEvent
-  | TaskEvent;
+export type LogEvent = TermsEvent | EngineEvent | RunEvent | RecordEvent | AccessEvent | TaskEvent;
 
 export interface LogEntry<Event extends LogEvent = LogEvent> {
   position: number;
@@ -56,54 +51,71 @@ export const EVENT_CHANNEL = "empanel_events";
 
 const DELIVERIES_QUEUED: TaskEvent = { type: "task", kind: WEBHOOK };
 
-// If any endpoint wants a message, one more event is appended, which wakes those who deliver.
-const APPEND = statement<{ head: string; added: number }>(
-  "append_events",
-  `WITH wanted AS (
-     SELECT n, message || jsonb_build_object('endpointId', e.id) AS delivery, e.id
-     FROM "WebhookEndpoint" e
-     JOIN jsonb_to_recordset($4::jsonb) AS messages (n int, message jsonb)
-       ON message->>'event' = ANY(e.events::text[])
-   ), batch AS (
-     SELECT $1::int + (EXISTS (SELECT FROM wanted))::int AS added
-   ), counter AS (
-     UPDATE "EventCounter" SET head = head + added FROM batch WHERE id = 1 RETURNING head, added
-   ), appended AS (
-     INSERT INTO "Event" (position, body, "createdAt")
-     SELECT head - added + n, body, $3::timestamptz
-     FROM counter, jsonb_array_elements($2::jsonb) WITH ORDINALITY AS events (body, n)
-     WHERE n <= added
-   ), queued AS (
-     INSERT INTO "Task" (kind, key, payload, "runAt", attempts)
-     SELECT '${WEBHOOK}', 'msg_' || lpad(to_hex(head - added + n), 12, '0') || substr(id, 5),
-       delivery, $3::timestamptz, 0
-     FROM counter, wanted
-   )
-   SELECT head::text, added FROM counter`,
-);
+export interface Appended {
+  head: string;
+  added: number;
+}
 
-/**
- * Also queues the events' webhooks. Must be a transaction's last statement: every other writer
- * waits on it until the commit.
- */
+/** Must be a transaction's last statement: every other writer waits on it until the commit. */
 export function appendEvents(query: Query, events: LogEvent[], now: number): Promise<LogEntry[]> {
   if (events.length === 0) return Promise.resolve([]);
+  const write = new Write();
+  const entriesOf = appendTo(write, events, now);
+  return one(write.send<Appended>(query, SELECT_APPENDED)).then(entriesOf);
+}
+
+export const SELECT_APPENDED = "SELECT head::text, added FROM counter";
+
+/**
+ * Adds the steps that append events and queue their webhooks, and returns what reads the result.
+ * Given a position, the step `counter` has a row only if the log ended there.
+ */
+export function appendTo(
+  write: Write,
+  events: LogEvent[],
+  now: number,
+  position?: number,
+): (appended: Appended) => LogEntry[] {
+  const at = write.value(toTimestamp(now), "timestamptz");
+  const queues = addDeliveries(write, events, now, at);
+  // If any endpoint wants a message, one more event is appended, which wakes those who deliver.
+  const offered = queues ? [...events, DELIVERIES_QUEUED] : events;
+  const added = `${write.value(events.length, "int")} ${queues ? "+ (EXISTS (SELECT FROM wanted))::int" : ""}`;
+  const isAt = position === undefined ? "" : `AND head = ${write.value(position, "bigint")}`;
+  write.step(
+    "counter",
+    `UPDATE "EventCounter" SET head = head + ${added} WHERE id = 1 ${isAt} RETURNING head, ${added} AS added`,
+  );
+  write.step(
+    "appended",
+    `INSERT INTO "Event" (position, body, "createdAt") SELECT head - added + n, body, ${at}
+     FROM counter, jsonb_array_elements(${write.value(JSON.stringify(offered), "jsonb")}) WITH ORDINALITY AS events (body, n)
+     WHERE n <= added`,
+  );
+  if (queues) write.step("queued", queues);
+  return ({ head, added }) => {
+    const first = Number(head) - added + 1;
+    return offered.slice(0, added).map((event, index) => ({ position: first + index, event }));
+  };
+}
+
+/** Adds the step `wanted`, if any event has a message. Returns the step that must follow `counter`. */
+function addDeliveries(write: Write, events: LogEvent[], now: number, at: string): string | null {
   const messages = events.flatMap((event, index) => {
     const message = messageOf(event);
     return message ? { n: index + 1, message: { ...message, occurredAt: now } } : [];
   });
-  const offered = [...events, DELIVERIES_QUEUED];
-  const appending = query(
-    APPEND,
-    events.length,
-    JSON.stringify(offered),
-    toTimestamp(now),
-    JSON.stringify(messages),
+  if (messages.length === 0) return null;
+  write.step(
+    "wanted",
+    `SELECT n, message || jsonb_build_object('endpointId', e.id) AS delivery, e.id
+     FROM "WebhookEndpoint" e
+     JOIN jsonb_to_recordset(${write.value(JSON.stringify(messages), "jsonb")}) AS messages (n int, message jsonb)
+       ON message->>'event' = ANY(e.events::text[])`,
   );
-  return one(appending).then(({ head, added }) => {
-    const first = Number(head) - added + 1;
-    return offered.slice(0, added).map((event, index) => ({ position: first + index, event }));
-  });
+  return `INSERT INTO "Task" (kind, key, payload, "runAt", attempts)
+    SELECT '${WEBHOOK}', 'msg_' || lpad(to_hex(head - added + n), 12, '0') || substr(id, 5), delivery, ${at}, 0
+    FROM counter, wanted`;
 }
 
 const NOTIFY = statement("notify", `SELECT pg_notify('${EVENT_CHANNEL}', $1::text)`);

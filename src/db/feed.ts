@@ -15,7 +15,9 @@ import { type Query, queryOn } from "./sql.js";
 const PAGE = 1000;
 const RECENT = 4096;
 const POLL_MS = 1000;
-const NOTIFY_GAP_MS = 10;
+const NOTIFY_GAP_MS = 20;
+
+type Watcher = (event: LogEvent, position: number) => void;
 
 const userOf = (event: LogEvent): string | undefined =>
   event.type === "access" || event.type === "eligibility" ? event.userId : undefined;
@@ -30,7 +32,7 @@ export class Feed {
   /** Emits the id of each user whose access or eligibility changes. */
   private readonly changes = new EventEmitter().setMaxListeners(0);
   private readonly waiting = new Set<() => void>();
-  private readonly watchers = new Set<(event: LogEvent) => void>();
+  private readonly watchers = new Set<Watcher>();
   private readonly query: Query;
   private reading?: Promise<void>;
   /** The last position that this instance wrote. */
@@ -60,6 +62,11 @@ export class Feed {
     this.stopped = true;
     this.cancelPoll?.();
     await Promise.allSettled([this.reading, this.notifying]);
+  }
+
+  /** The last position that this instance has read. */
+  get position(): number {
+    return this.head;
   }
 
   /** Takes what this instance has just committed, which saves reading it back. */
@@ -114,10 +121,13 @@ export class Feed {
 
   /** Resolves when this instance has read the log up to a position that the database has reached. */
   async reach(position: number): Promise<void> {
-    while (this.head < position && !this.stopped) {
-      this.catchUp();
-      await this.reading;
-    }
+    while (this.head < position && !this.stopped) await this.readToEnd();
+  }
+
+  /** Resolves when this instance has read every event that was committed before the call. */
+  async readToEnd(): Promise<void> {
+    this.catchUp();
+    await this.reading;
   }
 
   /** How many committed events this instance has yet to read. */
@@ -144,7 +154,7 @@ export class Feed {
   }
 
   /** Calls back with every event from now on. Returns its undoing. */
-  watchAll(callback: (event: LogEvent) => void): () => void {
+  watchAll(callback: Watcher): () => void {
     this.watchers.add(callback);
     return () => this.watchers.delete(callback);
   }
@@ -154,10 +164,10 @@ export class Feed {
     this.recent.push(...entries.slice(-RECENT));
     if (entries.length > RECENT || this.recent.length > 2 * RECENT)
       this.recent = this.recent.slice(-RECENT);
-    for (const { event } of entries) {
+    for (const { event, position } of entries) {
       const userId = userOf(event);
       if (userId) this.changes.emit(userId);
-      for (const watcher of this.watchers) watcher(event);
+      for (const watcher of this.watchers) watcher(event, position);
     }
     const woken = [...this.waiting];
     this.waiting.clear();
@@ -201,7 +211,7 @@ export class Feed {
     this.head = position;
     this.recent = [];
     for (const userId of this.changes.eventNames()) this.changes.emit(userId);
-    for (const watcher of this.watchers) watcher({ type: "seats_reordered" });
+    for (const watcher of this.watchers) watcher({ type: "terms" }, position);
     this.accept([]);
   }
 }

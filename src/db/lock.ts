@@ -1,11 +1,14 @@
 /** Locks rows in one order (users, subjects, processes; each by id), then reads them. */
-import type { ModelTable } from "../engine/language/models.js";
 import { POOLS_OF_USER } from "./accounts.js";
-import type { Clock } from "./clock.js";
-import { FACTS_OF_SUBJECT, fromProcessRow, type ProcessRow, processRows } from "./process-rows.js";
+import {
+  FACTS_OF_SUBJECT,
+  type ProcessRow,
+  processRows,
+  toStoredProcesses,
+} from "./process-rows.js";
 import type { ProtocolCache } from "./protocols.js";
 import { one, type Query, statement } from "./sql.js";
-import { type LockedSubject, Workspace } from "./workspace.js";
+import type { Loaded, LockedSubject } from "./workspace.js";
 
 export interface Locks {
   /** Holds still their memberships and their count of live claims. */
@@ -29,16 +32,17 @@ const LOCK = statement(
        ) AS p)::int AS locked`,
 );
 
-interface Loaded {
+interface LoadedRow {
+  head: string;
   reviewers: { id: string; pools: string[]; claims: [id: string, holdUntil: string][] }[];
   subjects: LockedSubject[];
   processes: ProcessRow[];
 }
 
 // A statement of its own: the locking one cannot see what those it waited for have inserted.
-const LOAD = statement<Loaded>(
-  "load_locked",
-  `SELECT (
+const LOAD = statement<LoadedRow>(
+  "load",
+  `SELECT head::text, (
      SELECT coalesce(json_agg(reviewer), '[]') FROM (
        SELECT u.id, ${POOLS_OF_USER} AS pools, ARRAY(
          SELECT json_build_array(id, "holdUntil") FROM "ReviewAssignment"
@@ -56,38 +60,51 @@ const LOAD = statement<Loaded>(
        FROM "Subject" s WHERE s.id = ANY($2::text[])
      ) AS subject
    ) AS subjects,
-   ${processRows(`p.id = ANY(${PROCESS_IDS})`)} AS processes`,
+   ${processRows(`p.id = ANY(${PROCESS_IDS})`)} AS processes
+   FROM "EventCounter" WHERE id = 1`,
 );
+
+export const allOf = (locks: Locks[]): Required<Locks> => {
+  const all = (kind: keyof Locks) => [...new Set(locks.flatMap((lock) => lock[kind] ?? []))];
+  return {
+    reviewerIds: all("reviewerIds"),
+    subjectIds: all("subjectIds"),
+    processIds: all("processIds"),
+    assignmentIds: all("assignmentIds"),
+  };
+};
+
+const inOrder = (ids: Required<Locks>) => [
+  ids.reviewerIds,
+  ids.subjectIds,
+  ids.processIds,
+  ids.assignmentIds,
+];
 
 export async function lockAndLoad(
   query: Query,
   protocols: ProtocolCache,
-  clock: Clock,
-  models: ModelTable,
-  locks: Locks[],
-): Promise<Workspace> {
-  const all = (kind: keyof Locks) => [...new Set(locks.flatMap((lock) => lock[kind] ?? []))];
-  const ids = [all("reviewerIds"), all("subjectIds"), all("processIds"), all("assignmentIds")];
-  const [, { reviewers, subjects, processes }] = await Promise.all([
-    query(LOCK, ...ids),
-    one(query(LOAD, ...ids)),
-  ]);
+  ids: Required<Locks>,
+): Promise<Loaded> {
+  const [, loaded] = await Promise.all([query(LOCK, ...inOrder(ids)), load(query, protocols, ids)]);
+  return loaded;
+}
 
-  // Read after the lock, so that a hold which lapsed during the wait has lapsed.
-  const now = clock.now();
-  const protocolOf = await protocols.load(
-    query,
-    processes.map((row) => row.protocolId),
-  );
-  return new Workspace(now, models, {
+/** Reads all of it from one snapshot, and says where the event log ended then. */
+export async function load(
+  query: Query,
+  protocols: ProtocolCache,
+  ids: Required<Locks>,
+): Promise<Loaded & { position: number }> {
+  const { head, reviewers, subjects, processes } = await one(query(LOAD, ...inOrder(ids)));
+  return {
+    position: Number(head),
     subjects,
-    reviewers: reviewers.map(({ id, pools, claims }) => {
-      const live = claims.filter(([, holdUntil]) => Date.parse(holdUntil) > now);
-      return { id, pools, liveClaimIds: new Set(live.map(([claimId]) => claimId)) };
-    }),
-    processes: processes.map((row) => ({
-      process: fromProcessRow(row, protocolOf(row.protocolId)),
-      version: row.version,
+    reviewers: reviewers.map(({ id, pools, claims }) => ({
+      id,
+      pools,
+      holds: new Map(claims.map(([claimId, holdUntil]) => [claimId, Date.parse(holdUntil)])),
     })),
-  });
+    processes: await toStoredProcesses(query, protocols, processes),
+  };
 }

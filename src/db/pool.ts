@@ -3,6 +3,8 @@ import pg from "pg";
 /** What PostgreSQL and the embedded database each provide. */
 export interface DatabaseHome {
   pool: pg.Pool;
+  /** One connection with `WRITER_SETTINGS`. The embedded database has none to spare. */
+  writer?: pg.Pool;
   listen: (channel: string, onNotify: (payload?: string) => void) => Promise<void>;
   close: () => Promise<void>;
 }

@@ -2,6 +2,7 @@ import pg from "pg";
 import { listen } from "./listen.js";
 import { createPool, type DatabaseHome } from "./pool.js";
 import { codeOf, DatabaseStartError, reasonOf } from "./start-error.js";
+import { WRITER_SETTINGS } from "./writer.js";
 
 const OLDEST_VERSION = 15;
 const CONNECT_TIMEOUT_MS = 10_000;
@@ -25,17 +26,18 @@ export async function openPostgres(
 ): Promise<DatabaseHome> {
   const Client = clientFor(url);
   const address = readAddress(url);
-  const pool = createPool(
-    {
-      Client,
-      max: 10,
-      // A connection takes its prepared statements with it, so keep it through a lull.
-      idleTimeoutMillis: 300_000,
-      // oxlint-disable-next-line typescript/no-misused-promises -- the pool awaits it; its types lag
-      onConnect: (client) => client.query(SESSION_SETTINGS),
-    },
-    onError,
-  );
+  const poolOf = (config: pg.PoolConfig, settings: string) =>
+    createPool(
+      {
+        Client,
+        ...config,
+        // oxlint-disable-next-line typescript/no-misused-promises -- the pool awaits it; its types lag
+        onConnect: (client) => client.query(settings),
+      },
+      onError,
+    );
+  // A connection takes its prepared statements with it, so keep it through a lull.
+  const pool = poolOf({ max: 9, idleTimeoutMillis: 300_000 }, SESSION_SETTINGS);
   try {
     await checkServer(pool);
     await checkSessions(pool);
@@ -46,16 +48,21 @@ export async function openPostgres(
     );
   }
 
+  const writer = poolOf(
+    { max: 1, idleTimeoutMillis: 0 },
+    `${SESSION_SETTINGS}; ${WRITER_SETTINGS}`,
+  );
   const stops: (() => Promise<void>)[] = [];
   return {
     pool,
+    writer,
     listen(channel, onNotify) {
       const { listening, stop } = listen(() => new Client(), channel, onNotify, onError);
       stops.push(stop);
       return listening;
     },
     async close() {
-      await Promise.all([pool.end(), ...stops.map((stop) => stop())]);
+      await Promise.all([pool.end(), writer.end(), ...stops.map((stop) => stop())]);
     },
   };
 }

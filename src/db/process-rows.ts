@@ -1,6 +1,8 @@
 /** A process as it is stored, and the way to and from the engine's form. */
 import { type Assignment, type Process, type Protocol, wakeAt } from "../engine/process.js";
-import { fromTimestamp, toTimestamp } from "./sql.js";
+import type { ProtocolCache } from "./protocols.js";
+import { fromTimestamp, type Query, toTimestamp } from "./sql.js";
+import type { StoredProcess } from "./workspace.js";
 
 type Stored<T, Instant extends keyof T> = Omit<T, Instant> & {
   [K in Instant]: null extends T[K] ? string | null : string;
@@ -39,7 +41,22 @@ export const processRows = (condition: string): string => `(
   ) AS process
 )`;
 
-export function fromProcessRow(row: ProcessRow, protocol: Protocol): Process {
+export async function toStoredProcesses(
+  query: Query,
+  protocols: ProtocolCache,
+  rows: ProcessRow[],
+): Promise<StoredProcess[]> {
+  const protocolOf = await protocols.load(
+    query,
+    rows.map((row) => row.protocolId),
+  );
+  return rows.map((row) => ({
+    process: fromProcessRow(row, protocolOf(row.protocolId)),
+    version: row.version,
+  }));
+}
+
+function fromProcessRow(row: ProcessRow, protocol: Protocol): Process {
   const { protocolId: _protocolId, version: _version, ...process } = row;
   return {
     ...process,
@@ -56,7 +73,7 @@ export function fromProcessRow(row: ProcessRow, protocol: Protocol): Process {
   };
 }
 
-export function toProcessRow(process: Process, version: number): object {
+export function toProcessRow(process: Process, version: number): Record<string, unknown> {
   const { protocol, subject, assignments: _assignments, ...columns } = process;
   return {
     ...columns,
@@ -71,7 +88,7 @@ export function toProcessRow(process: Process, version: number): object {
   };
 }
 
-export const toAssignmentRow = (assignment: Assignment): object => ({
+export const toAssignmentRow = (assignment: Assignment): Record<string, unknown> => ({
   ...assignment,
   holdUntil: toTimestamp(assignment.holdUntil),
   createdAt: toTimestamp(assignment.createdAt),

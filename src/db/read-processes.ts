@@ -1,6 +1,6 @@
 /** Reads that take no lock. */
 import type { Process } from "../engine/process.js";
-import { fromProcessRow, type ProcessRow, processRows } from "./process-rows.js";
+import { type ProcessRow, processRows, toStoredProcesses } from "./process-rows.js";
 import type { ProtocolCache } from "./protocols.js";
 import { fromTimestamp, one, type Query, type Statement, statement } from "./sql.js";
 
@@ -28,11 +28,7 @@ export async function readProcesses(
   keys: string[],
 ): Promise<Process[]> {
   const { rows } = await one(query(selection, keys));
-  const protocolOf = await protocols.load(
-    query,
-    rows.map((row) => row.protocolId),
-  );
-  return rows.map((row) => fromProcessRow(row, protocolOf(row.protocolId)));
+  return (await toStoredProcesses(query, protocols, rows)).map(({ process }) => process);
 }
 
 const DUE = statement<{ ids: string[]; next: string | null }>(

@@ -1,41 +1,114 @@
 /** Writes all that a workspace has changed, in one statement. */
+import { type Appended, appendTo, type LogEntry, SELECT_APPENDED } from "./event-log.js";
 import { toAssignmentRow, toProcessRow } from "./process-rows.js";
 import { seatChanges } from "./seats.js";
-import { insertInto, overwrite, type Query, statement } from "./sql.js";
+import { insertInto, overwrite, type Query, update } from "./sql.js";
 import { toTaskRow } from "./tasks.js";
 import { changedAssignments, type Workspace } from "./workspace.js";
+import { Write } from "./write.js";
 
-const SAVE = statement(
-  "save",
-  `WITH processes AS (
-     ${insertInto("ReviewProcess", "$1")} ON CONFLICT (id)
-     ${overwrite("status", "outcome", "inconclusiveReason", "nodes", "version", "wakeAt", "finishedAt")}
-   ), assignments AS (
-     ${insertInto("ReviewAssignment", "$2")} ON CONFLICT (id)
-     ${overwrite("status", "usage", "judgment", "assistance", "declineReason", "expiryCause", "settledAt")}
-   ), seats AS (
-     ${insertInto("Seat", "$3")} ON CONFLICT (id, pool)
-     ${overwrite("open", "rank", "barredPools", "details")}
-   ), closed AS (
-     DELETE FROM "Seat" WHERE id = ANY($4::text[])
-   ), keys AS (
-     ${insertInto("IdempotencyKey", "$5")}
-   )
-   ${insertInto("Task", "$6")}`,
-);
+/** The columns that can change once a row is made. */
+const CHANGING = {
+  ReviewProcess: [
+    "status",
+    "outcome",
+    "inconclusiveReason",
+    "nodes",
+    "version",
+    "wakeAt",
+    "finishedAt",
+  ],
+  ReviewAssignment: [
+    "status",
+    "usage",
+    "judgment",
+    "assistance",
+    "declineReason",
+    "expiryCause",
+    "settledAt",
+  ],
+};
 
+type Row = Record<string, unknown>;
+
+/** For rows that are locked. The caller appends the events. */
 export function save(query: Query, workspace: Workspace): Promise<unknown> {
+  if (workspace.events.length === 0) return Promise.resolve();
+  const write = new Write();
+  addChanges(write, workspace);
+  return write.send(query);
+}
+
+/**
+ * Saves and appends the events, if the log still ends at `position`. Otherwise it writes nothing
+ * and returns null. The reviewers are locked, so that it cannot slip into the middle of a
+ * transaction that has read their claims.
+ */
+export async function saveAt(
+  query: Query,
+  workspace: Workspace,
+  position: number,
+): Promise<LogEntry[] | null> {
+  const write = new Write();
+  const entriesOf = appendTo(write, workspace.events, workspace.now, position);
+  write.dependOn("counter");
+  addChanges(write, workspace);
+  const reviewerIds = workspace.reviewerIds();
+  const locking =
+    reviewerIds.length > 0
+      ? `WHERE (SELECT count(*) FROM (
+           SELECT FROM "User" WHERE id = ANY(${write.value(reviewerIds, "text[]")}) FOR NO KEY UPDATE
+         ) AS locked) >= 0`
+      : "";
+  const [appended] = await write.send<Appended>(query, `${SELECT_APPENDED} ${locking}`);
+  return appended ? entriesOf(appended) : null;
+}
+
+function addChanges(write: Write, workspace: Workspace): void {
   const changes = workspace.changes();
-  if (changes.length === 0) return Promise.resolve();
-  const seats = changes.map(({ before, after }) => seatChanges(before, after));
-  const assignments = changes.flatMap(({ before, after }) => changedAssignments(before, after));
-  return query(
-    SAVE,
-    JSON.stringify(changes.map(({ after, version }) => toProcessRow(after, version))),
-    JSON.stringify(assignments.map(toAssignmentRow)),
-    JSON.stringify(seats.flatMap(({ rows }) => rows)),
-    seats.flatMap(({ closedIds }) => closedIds),
-    JSON.stringify(workspace.idempotencyKeys),
-    JSON.stringify(workspace.tasks.map(toTaskRow)),
+  const processes = changes.map(({ before, after, version }) => ({
+    row: toProcessRow(after, version),
+    isNew: !before,
+  }));
+  const assignments = changes.flatMap(({ before, after }) =>
+    changedAssignments(before, after).map((assignment) => ({
+      row: toAssignmentRow(assignment),
+      isNew: !before?.assignments[assignment.number],
+    })),
   );
+  addRows(write, "ReviewProcess", processes);
+  addRows(write, "ReviewAssignment", assignments);
+
+  const seats = changes.map(({ before, after }) => seatChanges(before, after));
+  write.stepOn(
+    seats.flatMap(({ rows }) => rows),
+    "seats",
+    (json) =>
+      `${insertInto("Seat", json)} ON CONFLICT (id, pool) ${overwrite("open", "rank", "barredPools", "details")}`,
+  );
+  write.stepOn(
+    seats.flatMap(({ closedIds }) => closedIds),
+    "closed",
+    (json) => `DELETE FROM "Seat" WHERE id = ANY(ARRAY(SELECT json_array_elements_text(${json})))`,
+  );
+  write.stepOn(workspace.idempotencyKeys, "keys", (json) => insertInto("IdempotencyKey", json));
+  write.stepOn(workspace.tasks.map(toTaskRow), "tasks", (json) => insertInto("Task", json));
+}
+
+function addRows(
+  write: Write,
+  table: keyof typeof CHANGING,
+  rows: { row: Row; isNew: boolean }[],
+): void {
+  const columns = CHANGING[table];
+  const made = rows.filter(({ isNew }) => isNew).map(({ row }) => row);
+  const changed = rows.filter(({ isNew }) => !isNew).map(({ row }) => pick(row, columns));
+  write.stepOn(made, `new_${table}`, (json) => insertInto(table, json));
+  write.stepOn(changed, `changed_${table}`, (json) => update(table, json, columns));
+}
+
+function pick(row: Row, columns: string[]): Row {
+  const picked: Row = { id: row.id };
+  for (const column of columns) picked[column] = row[column];
+  return picked;
 }

@@ -17,7 +17,31 @@ export interface SeatSearch {
 }
 
 /** All that a claim needs to know of a seat. */
-export type FoundSeat = Pick<Seat, "dueAt" | "priority" | "processId" | "nodeId" | "openCount">;
+export type FoundSeat = Pick<Seat, keyof SeatKey | "processId" | "nodeId" | "openCount">;
+
+export const START: SeatKey = { dueAt: 0, priority: 0, id: "" };
+
+/** The order of urgency. Within one process, the database's collation may differ from it. */
+export const isBefore = (a: SeatKey, b: SeatKey): boolean =>
+  a.dueAt !== b.dueAt
+    ? a.dueAt < b.dueAt
+    : a.priority !== b.priority
+      ? a.priority > b.priority
+      : a.id < b.id;
+
+/** Just before every seat of the process that is as urgent. */
+export const keyBefore = ({ dueAt, priority, processId }: FoundSeat): SeatKey => ({
+  dueAt,
+  priority,
+  id: processId,
+});
+
+/** A key as the columns that order the table. */
+export const toSeatColumns = ({ dueAt, priority, id }: SeatKey) => ({
+  dueAt: toTimestamp(dueAt),
+  rank: -priority,
+  id,
+});
 
 // The conditions on `pool` and `barredPools` are the engine's `admits`.
 const finding = <Found>(name: string, item: string) =>
@@ -56,11 +80,9 @@ async function search<Found>(
   searches: SeatSearch[],
 ): Promise<Found[][]> {
   if (searches.length === 0) return [];
-  const rows = searches.map(({ after, ...search }) => ({
+  const rows = searches.map(({ after = START, ...search }) => ({
     ...search,
-    dueAt: after ? toTimestamp(after.dueAt) : "-infinity",
-    rank: -(after?.priority ?? 0),
-    id: after?.id ?? "",
+    ...toSeatColumns(after),
   }));
   return (await query(find, JSON.stringify(rows))).map(({ found }) => found);
 }
@@ -74,7 +96,7 @@ export async function findSeatKeys(query: Query, searches: SeatSearch[]): Promis
   return (await search(query, FIND_KEYS, searches)).map((keys) =>
     keys.map(([dueAt, rank, id, openCount]) => {
       const [processId = "", nodeId = ""] = id.split(".");
-      return { dueAt: Date.parse(dueAt), priority: -rank, processId, nodeId, openCount };
+      return { dueAt: Date.parse(dueAt), priority: -rank, id, processId, nodeId, openCount };
     }),
   );
 }

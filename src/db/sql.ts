@@ -15,6 +15,9 @@ export const statement = <Row = never>(name: string, text: string): Statement<Ro
   text,
 });
 
+/** Several statements with no values, which cannot be prepared. */
+export const script = (text: string): Statement<never> => ({ name: "", text });
+
 /** On one connection, statements run in the order of the calls, whether or not each is awaited. */
 export type Query = <Row>(statement: Statement<Row>, ...values: unknown[]) => Promise<Row[]>;
 
@@ -62,6 +65,11 @@ export const fromTimestamp = (at: string | null): number | null =>
 /** Inserts the rows of a JSON array, whose keys are the table's columns. */
 export const insertInto = (table: string, parameter: string): string =>
   `INSERT INTO "${table}" AS stored SELECT * FROM json_populate_recordset(null::"${table}", ${parameter}::json)`;
+
+/** Sets some columns of the rows whose ids are in a JSON array. */
+export const update = (table: string, parameter: string, columns: readonly string[]): string =>
+  `UPDATE "${table}" AS stored SET ${columns.map((column) => `"${column}" = sent."${column}"`).join(", ")}
+   FROM json_populate_recordset(null::"${table}", ${parameter}) AS sent WHERE stored.id = sent.id`;
 
 export const overwrite = (...columns: string[]): string =>
   `DO UPDATE SET ${columns.map((column) => `"${column}" = EXCLUDED."${column}"`).join(", ")}`;

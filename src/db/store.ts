@@ -2,15 +2,18 @@ import { DEFAULT_MODELS, type ModelTable } from "../engine/language/models.js";
 import { batcher, type Call } from "./batcher.js";
 import { Bookmarks } from "./bookmarks.js";
 import type { Clock } from "./clock.js";
+import { commitFromMemory, commitUnderLocks, LEAVE_QUEUES, underLocks } from "./commit.js";
 import type { Database } from "./database.js";
 import { isDeadlock, isLockTimeout, isOutage } from "./errors.js";
 import { appendEvents, type LogEvent } from "./event-log.js";
 import type { Feed } from "./feed.js";
 import type { Prisma, PrismaClient } from "./generated/prisma/client.js";
-import { type Job, type JobOutcome, runJobs } from "./jobs.js";
+import { type Job, type JobOutcome, runJobs, type Shared } from "./jobs.js";
+import { Memory } from "./memory.js";
 import { ProtocolCache } from "./protocols.js";
 import { save } from "./save.js";
-import { oneAtATime, pipelinedOn, type Query, queryOn, queryThrough, statement } from "./sql.js";
+import { type Query, queryOn, queryThrough } from "./sql.js";
+import { asWriter } from "./writer.js";
 
 /** One transaction in which Prisma, the process store and the event log all take part. */
 export interface Transaction {
@@ -23,18 +26,8 @@ export interface Transaction {
 type JobCall = Call<Job<unknown>, unknown>;
 
 const DEADLOCK_TRIES = 3;
-
-// A frozen instance must lose its places in the queues for locks. Otherwise each of its transactions
-// would get the lock in turn, and hold it until its own idle timeout. A live one queues again, for
-// two minutes in all.
-const LEAVE_QUEUES = "SET LOCAL lock_timeout = '5s'";
+// Five seconds each, so two minutes in all.
 const LOCK_TRIES = 24;
-
-// Every statement of a group commit goes by key, so each is planned once, however small the tables
-// were then. Planning them afresh would cost more than running them.
-const BEGIN = `BEGIN; ${LEAVE_QUEUES};
-  SET LOCAL plan_cache_mode = force_generic_plan; SET LOCAL enable_seqscan = off`;
-const COMMIT = statement("commit", "COMMIT");
 
 /** The two ways to write: `submit` for the commands of review, `transaction` for all else. */
 export class Store {
@@ -42,6 +35,9 @@ export class Store {
   readonly query: Query;
   readonly protocols = new ProtocolCache();
   readonly bookmarks = new Bookmarks();
+  readonly memory: Memory;
+  /** Whether someone else wrote during the last group, in which case memory is not worth a try. */
+  private contended = false;
   private readonly enqueue = batcher((calls: JobCall[]) => this.commitGroup(calls), {
     size: 256,
     concurrency: 1,
@@ -55,7 +51,11 @@ export class Store {
   ) {
     this.prisma = database.prisma;
     this.query = queryOn(database.pool);
-    feed.watchAll((event) => this.bookmarks.notice(event));
+    this.memory = new Memory(feed.position);
+    feed.watchAll((event, position) => {
+      this.bookmarks.notice(event);
+      this.memory.notice(event, position);
+    });
   }
 
   /** Group commit: jobs that arrive together share a transaction. Resolves once it is durable. */
@@ -71,7 +71,7 @@ export class Store {
         const query = queryThrough(prisma);
         const events: LogEvent[] = [];
         const run = async <R>(job: Job<R>): Promise<R> => {
-          const ran = await runJobs(query, this, [job]);
+          const ran = await runJobs(this, [job], underLocks(query, this));
           await save(query, ran.workspace);
           for (const event of ran.workspace.events) events.push(event);
           return unwrap(ran.outcomes[0]);
@@ -90,9 +90,11 @@ export class Store {
   private async commitGroup(calls: JobCall[]): Promise<void> {
     try {
       const outcomes = await retryingLocks(() => this.commit(calls.map((call) => call.input)));
-      for (const [index, call] of calls.entries()) {
-        Promise.resolve(outcomes[index]).then(unwrap).then(call.resolve, call.reject);
-      }
+      // The next group leaves first, so that the database works while these are answered.
+      setImmediate(() => {
+        for (const [index, call] of calls.entries())
+          Promise.resolve(outcomes[index]).then(unwrap).then(call.resolve, call.reject);
+      });
     } catch (error) {
       // After an outage the commit may have gone through, so nothing can be run again.
       if (calls.length === 1 || isOutage(error)) {
@@ -106,28 +108,25 @@ export class Store {
   }
 
   private async commit(jobs: Job<unknown>[]): Promise<JobOutcome<unknown>[]> {
-    const client = await this.database.pool.connect();
-    const pipelined = "pipeline" in client && client.pipeline === true;
-    const query = pipelined ? pipelinedOn(client) : oneAtATime(queryOn(client));
-    let broken = false;
-    try {
-      const begun = client.query(BEGIN);
-      if (!pipelined) await begun;
-      const [, { outcomes, workspace }] = await Promise.all([begun, runJobs(query, this, jobs)]);
-      // After a statement that failed, COMMIT rolls back. One that cannot be built throws before it.
-      const [, entries] = await Promise.all([
-        save(query, workspace),
-        appendEvents(query, workspace.events, workspace.now),
-        query(COMMIT),
-      ]);
-      this.feed.deliver(entries);
-      return outcomes;
-    } catch (error) {
-      await client.query("ROLLBACK").catch(() => (broken = true));
-      throw error;
-    } finally {
-      client.release(broken);
+    const { position } = this.memory;
+    // A subject can change with no event, so only its lock will do.
+    const mayRecall = !this.contended && !jobs.some((job) => job.subjectIds);
+    let committed = mayRecall ? await this.write(commitFromMemory, jobs) : null;
+    if (!committed) {
+      if (jobs.some((job) => job.recalledAt !== undefined)) await this.feed.readToEnd();
+      committed = await this.write(commitUnderLocks, jobs);
     }
+    const [first] = committed.entries;
+    this.contended = first !== undefined && first.position !== position + 1;
+    this.feed.deliver(committed.entries);
+    return committed.outcomes;
+  }
+
+  private write<Result>(
+    commit: (query: Query, shared: Shared, jobs: Job<unknown>[]) => Promise<Result>,
+    jobs: Job<unknown>[],
+  ): Promise<Result> {
+    return asWriter(this.database, (query) => commit(query, this, jobs));
   }
 }
 

@@ -18,9 +18,19 @@ export interface LockedSubject {
   materials: { uri: string; withdrawn: boolean }[];
 }
 
-export interface Locked {
-  processes: { process: Process; version: number }[];
-  reviewers: LockedReviewer[];
+export interface StoredProcess {
+  process: Process;
+  version: number;
+}
+
+export interface StoredReviewer extends Reviewer {
+  /** When the hold of each accepted claim ends. Some may have lapsed. */
+  holds: Map<string, number>;
+}
+
+export interface Loaded {
+  processes: StoredProcess[];
+  reviewers: StoredReviewer[];
   subjects: LockedSubject[];
 }
 
@@ -35,20 +45,23 @@ export class Workspace {
   readonly events: LogEvent[] = [];
   readonly idempotencyKeys: IdempotencyKey[] = [];
   readonly tasks: NewTask[] = [];
-  private readonly stored = new Map<string, Locked["processes"][number]>();
+  private readonly stored = new Map<string, StoredProcess>();
   private readonly stepped = new Map<string, Process>();
   private readonly assignments = new Map<string, Assignment>();
-  private readonly reviewers: Map<string, LockedReviewer>;
+  private readonly reviewers = new Map<string, LockedReviewer>();
   private readonly subjects: Map<string, LockedSubject>;
 
   constructor(
     readonly now: number,
     private readonly models: ModelTable,
-    locked: Locked,
+    loaded: Loaded,
   ) {
-    this.reviewers = new Map(locked.reviewers.map((reviewer) => [reviewer.id, reviewer]));
-    this.subjects = new Map(locked.subjects.map((subject) => [subject.facts.id, subject]));
-    for (const stored of locked.processes) {
+    for (const { id, pools, holds } of loaded.reviewers) {
+      const live = [...holds].filter(([, until]) => until > now).map(([claimId]) => claimId);
+      this.reviewers.set(id, { id, pools, liveClaimIds: new Set(live) });
+    }
+    this.subjects = new Map(loaded.subjects.map((subject) => [subject.facts.id, subject]));
+    for (const stored of loaded.processes) {
       this.stored.set(stored.process.id, stored);
       for (const assignment of stored.process.assignments)
         this.assignments.set(assignment.id, assignment);
@@ -71,6 +84,10 @@ export class Workspace {
     const reviewer = this.reviewers.get(id);
     if (!reviewer) throw new Error(`User ${id} was not locked.`);
     return reviewer;
+  }
+
+  reviewerIds(): string[] {
+    return [...this.reviewers.keys()];
   }
 
   start(seed: Omit<ProcessSeed, "id">): Process {

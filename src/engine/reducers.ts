@@ -23,7 +23,7 @@ export interface ReducerSources {
 type Decision = Pick<Reduction, "outcome" | "value">;
 
 export function reduce(node: ReduceNode, sources: ReducerSources): Reduction {
-  const head = { op: node.op, configHash: contentHash(executedConfig(node)) };
+  const head = { op: node.op, configHash: configHashOf(node) };
   if (node.op === "coalesce") return { ...head, inputs: node.inputs, ...coalesce(node, sources) };
 
   const responses = node.inputs.flatMap(sources.responsesOf);
@@ -35,6 +35,14 @@ export function reduce(node: ReduceNode, sources: ReducerSources): Reduction {
     inputs: responses.map(({ assignmentId }) => assignmentId),
     ...(node.op === "k_of_n" ? kOfN(node, values) : threshold(node, values.map(Number))),
   };
+}
+
+const configHashes = new WeakMap<ReduceNode, string>();
+
+function configHashOf(node: ReduceNode): string {
+  const hash = configHashes.get(node) ?? contentHash(executedConfig(node));
+  configHashes.set(node, hash);
+  return hash;
 }
 
 const aggregateOf = (node: ThresholdNode): Aggregate => node.config.aggregate ?? "mean";

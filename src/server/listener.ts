@@ -1,6 +1,12 @@
 /** The HTTP server's life: bound before anything else starts, and drained when it stops. */
 import { once } from "node:events";
-import { createServer, type RequestListener, type Server, type ServerResponse } from "node:http";
+import {
+  createServer,
+  type IncomingMessage,
+  type RequestListener,
+  type Server,
+  type ServerResponse,
+} from "node:http";
 import type { AddressInfo } from "node:net";
 import { codesOf } from "../db/errors.js";
 import { StartError } from "./settings.js";
@@ -18,15 +24,18 @@ export interface Listener {
 
 export async function listen(host: string, port: number): Promise<Listener> {
   const early: Parameters<RequestListener>[] = [];
-  const open = new Set<ServerResponse>();
+  const streams = new Set<ServerResponse>();
   let handler: RequestListener = (...exchange) => early.push(exchange);
 
   // An idle connection outlives a load balancer's minute, and a large upload has time to arrive.
   const server = createServer(
     { keepAliveTimeout: 75_000, requestTimeout: 1_800_000 },
     (request, response) => {
-      open.add(response);
-      response.once("close", () => open.delete(response));
+      // Not every response: a Set with that much turnover keeps them all until a full collection.
+      if (asksForStream(request)) {
+        streams.add(response);
+        response.once("close", () => streams.delete(response));
+      }
       handler(request, response);
     },
   );
@@ -47,7 +56,7 @@ export async function listen(host: string, port: number): Promise<Listener> {
       const deadline = setTimeout(() => server.closeAllConnections(), GRACE_MS);
       const sweep = setInterval(() => {
         // An event stream is cut, not completed, so that its client reconnects.
-        for (const response of open) if (isEventStream(response)) response.destroy();
+        for (const response of streams) if (response.headersSent) response.destroy();
         server.closeIdleConnections();
       }, 10);
       for (const [, response] of early) response.destroy();
@@ -58,8 +67,7 @@ export async function listen(host: string, port: number): Promise<Listener> {
   };
 }
 
-function isEventStream({ headersSent, req: { url, headers } }: ServerResponse): boolean {
-  if (!headersSent) return false;
+function asksForStream({ url, headers }: IncomingMessage): boolean {
   // Every MCP request accepts an event stream, but only this one stays open.
   if (url?.startsWith("/mcp")) return headers["mcp-method"] === "subscriptions/listen";
   return /text\/event-stream|multipart\/mixed/.test(headers.accept ?? "");

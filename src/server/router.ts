@@ -1,7 +1,7 @@
 import type { IncomingMessage, RequestListener, ServerResponse } from "node:http";
 import createRouter from "find-my-way";
 import type { App } from "../services/context.js";
-import { signIn, signInFrom } from "../services/sign-in.js";
+import { signIn } from "../services/sign-in.js";
 import { CONSOLE_PATHS, createConsole } from "./console.js";
 import { exportRoute } from "./export.js";
 import { faultOf } from "./faults.js";
@@ -64,7 +64,7 @@ export function createRequestListener(app: App, yoga: Yoga, settings: Settings):
       route.method,
       route.path,
       (request, response, params, _store, query) => {
-        signInFrom(app, request.headers.authorization, request.socket.remoteAddress)
+        signIn(app, request.headers.authorization, { address: request.socket.remoteAddress })
           .then((context) => route.handle({ context, request, response, params, query }))
           .catch((error: unknown) => fail(response, error));
       },

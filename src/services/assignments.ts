@@ -30,6 +30,7 @@ async function settle(
     unredacted?: true;
   }>({
     assignmentIds: [assignmentId],
+    recalledAt: caller.recalledAt,
     run(workspace) {
       const held = workspace.assignment(assignmentId);
       if (!held?.reviewerId || (held.reviewerId !== caller.id && !mayActForOthers)) {
@@ -82,6 +83,7 @@ export const respondToAssignment = useCase(
   answerInput.extend({ assignmentId: reference }),
   (context, { assignmentId, ...answer }) =>
     settle(context, { type: "respond", assignmentId, answer }),
+  { confirmedByCommit: true },
 );
 
 export const declineAssignment = useCase(
@@ -89,6 +91,7 @@ export const declineAssignment = useCase(
   z.object({ assignmentId: reference, reason: text(10_000).nullish() }),
   (context, { assignmentId, reason }) =>
     settle(context, { type: "decline", assignmentId, reason: reason ?? null }),
+  { confirmedByCommit: true },
 );
 
 export const releaseAssignment = action(

@@ -41,7 +41,10 @@ export const updateCampaign = action(
       refuse("INVALID_INPUT", "An RLHF program can never be public.", "/public");
     }
     const data = { ...fields, retiredAt: since(retired, retiredAt, currentTime(context)) };
-    return context.store.prisma.campaign.update({ where: { id }, data });
+    return context.store.transaction(({ prisma, emit }) => {
+      if (fields.public !== undefined) emit({ type: "terms" });
+      return prisma.campaign.update({ where: { id }, data });
+    });
   },
 );
 

@@ -52,6 +52,8 @@ export interface Caller extends Viewer {
   credential: Credential;
   /** The event log's position when the request began. */
   position: number;
+  /** Set while the sign-in rests on memory, which may be behind the log. `useCase` confirms it. */
+  recalledAt?: number;
 }
 
 export interface Context extends App {

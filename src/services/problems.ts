@@ -53,7 +53,7 @@ export const updateProblem = action(
       const updated = await prisma.problem.update({ where: { id }, data });
       if (fields.priority !== undefined) {
         await reprioritizeSeats(query, id, fields.priority);
-        emit({ type: "seats_reordered" });
+        emit({ type: "terms" });
       }
       return updated;
     });

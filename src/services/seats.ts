@@ -114,6 +114,7 @@ export const claimSeat = useCase(
     const { assignment } = await context.store.submit({
       reviewerIds: [context.caller.id],
       processIds: [processId],
+      recalledAt: context.caller.recalledAt,
       run(workspace) {
         const claimant = claimantOf(context, workspace);
         const process = workspace.process(processId);
@@ -124,6 +125,7 @@ export const claimSeat = useCase(
     });
     return assignment && viewOwn(assignment);
   },
+  { confirmedByCommit: true },
 );
 
 const NO_SEAT: Record<NoSeats, string> = {
@@ -145,6 +147,7 @@ export const claimNextSeat = useCase(
         for (; ; search.most = Math.min(8 * search.most, 256)) {
           const { taken, tried } = await context.store.submit({
             reviewerIds: [context.caller.id],
+            recalledAt: context.caller.recalledAt,
             search,
             run(workspace, seats) {
               const taken = claimFirst(context, workspace, seats);
@@ -160,6 +163,7 @@ export const claimNextSeat = useCase(
         }
       },
     }),
+  { confirmedByCommit: true },
 );
 
 function claimFirst(

@@ -1,4 +1,5 @@
-import { createHash, randomBytes } from "node:crypto";
+import { hash, randomBytes } from "node:crypto";
+import type { Account } from "../db/accounts.js";
 import { ANONYMOUS } from "../engine/visibility.js";
 import type { App, Caller, Context, Credential } from "./context.js";
 import { RequestError } from "./errors.js";
@@ -14,38 +15,43 @@ const LONGEST_TIMER_MS = 24 * 60 * 60 * 1000;
 export const newSecret = (): string => `emp_${randomBytes(32).toString("base64url")}`;
 
 // A secret is 256 random bits, so a fast hash is enough.
-export const hashOfSecret = (secret: string): string =>
-  createHash("sha256").update(secret).digest("hex");
+export const hashOfSecret = (secret: string): string => hash("sha256", secret);
+
+export interface SignInOptions {
+  /** Of a request from the network, whose failure counts against it. */
+  address?: string;
+  /** Tries memory first. Only for a request that does nothing before it calls a use case. */
+  recall?: boolean;
+}
 
 /** The context of one request. With no `Authorization` it is anonymous; with a bad one, refused. */
-export async function signIn(app: App, authorization: string | null | undefined): Promise<Context> {
-  if (!authorization) return { ...app, caller: await callerOf(app, NO_TOKEN) };
+export async function signIn(
+  app: App,
+  authorization: string | null | undefined,
+  { address, recall }: SignInOptions = {},
+): Promise<Context> {
+  try {
+    const credential = authorization ? await credentialOf(app, authorization) : NO_TOKEN;
+    const recalled = recall ? recallCaller(app, credential) : undefined;
+    return { ...app, caller: recalled ?? (await readCaller(app, credential)) };
+  } catch (error) {
+    if (address !== undefined && error instanceof RequestError && error.code === "UNAUTHENTICATED")
+      countFailedSignIn(app, address);
+    throw error;
+  }
+}
+
+function credentialOf({ issuer }: App, authorization: string): Credential | Promise<Credential> {
   const secret = /^Bearer +(\S+) *$/i.exec(authorization)?.[1];
   if (!secret) {
     throw new RequestError("UNAUTHENTICATED", "Authorization must be of the form: Bearer TOKEN.");
   }
-  const credential =
-    app.issuer && JWT.test(secret)
-      ? await app.issuer.identify(secret)
-      : { tokenHash: hashOfSecret(secret) };
-  return { ...app, caller: await callerOf(app, credential) };
+  return issuer && JWT.test(secret) ? issuer.identify(secret) : { tokenHash: hashOfSecret(secret) };
 }
-
-/** The same, for a request from the network, whose failure counts against its address. */
-export const signInFrom = (
-  app: App,
-  authorization: string | undefined,
-  address: string | undefined,
-): Promise<Context> =>
-  signIn(app, authorization).catch((error: unknown) => {
-    if (error instanceof RequestError && error.code === "UNAUTHENTICATED")
-      countFailedSignIn(app, address ?? "");
-    throw error;
-  });
 
 /** The same user with their present rights, or a refusal if they have none. */
 export async function signInAgain(app: App, { id, credential }: Caller): Promise<Caller> {
-  const caller = await callerOf(app, credential);
+  const caller = await readCaller(app, credential);
   // Their email may since have been given to someone else.
   if (caller.id !== id) throw noUser(credential);
   return caller;
@@ -85,23 +91,47 @@ export function holdConnection(
   };
 }
 
-async function callerOf({ load, clock }: App, credential: Credential): Promise<Caller> {
+// An email has an "@", and a hash has none.
+const keyOf = (credential: Credential): string =>
+  "email" in credential ? credential.email : credential.tokenHash;
+
+function recallCaller({ store: { memory } }: App, credential: Credential): Caller | undefined {
+  const account = memory.account(keyOf(credential));
+  const { position } = memory;
+  return account && { ...callerOf(account, credential, position), recalledAt: position };
+}
+
+async function readCaller({ load, clock, store }: App, credential: Credential): Promise<Caller> {
   if ("expiresAt" in credential && credential.expiresAt <= clock.now()) throw expiredJwt();
+  const key = keyOf(credential);
   const { account, position } = await present(
-    "email" in credential
-      ? load.signInByEmail(credential.email)
-      : load.signIn(credential.tokenHash),
+    "email" in credential ? load.signInByEmail(key) : load.signIn(key),
   );
   if (account) {
-    const programsAs = (held: string) =>
-      account.roles.filter(({ role }) => role === held).map(({ programId }) => programId);
-    const programs = { manages: programsAs("manager"), writesFor: programsAs("author") };
-    const operator = account.scopes.includes("operate");
-    return { ...account, ...programs, operator, credential, position };
+    store.memory.learnAccount(key, account, position);
+    return callerOf(account, credential, position);
   }
   if (credential === NO_TOKEN)
     return { ...ANONYMOUS, tokenId: null, scopes: [], roles: [], credential, position };
   throw noUser(credential);
+}
+
+function callerOf(account: Account, credential: Credential, position: number): Caller {
+  const { id, tokenId, scopes, pools, roles } = account;
+  const programsAs = (held: string) =>
+    roles.filter(({ role }) => role === held).map(({ programId }) => programId);
+  return {
+    id,
+    tokenId,
+    scopes,
+    pools,
+    roles,
+    manages: programsAs("manager"),
+    writesFor: programsAs("author"),
+    operator: scopes.includes("operate"),
+    credential,
+    position,
+  };
 }
 
 const noUser = (credential: Credential) =>

@@ -1,10 +1,12 @@
 /** Every use case declares who may call it and what it takes. All surfaces get the same checks. */
 import type { z } from "zod";
 import type { Scope } from "../db/generated/prisma/client.js";
+import { OutdatedSignIn } from "../db/jobs.js";
 import { findUnstorable, pointer } from "../engine/json.js";
 import { Refusal, refuse } from "../engine/refusal.js";
 import type { Context, SignedInContext } from "./context.js";
 import { RequestError } from "./errors.js";
+import { signInAgain } from "./sign-in.js";
 
 /** A scope, any one of several, or no sign-in at all. */
 export type Access = Scope | Scope[] | "anyone";
@@ -18,6 +20,11 @@ export interface UseCase<Input extends z.ZodType, Result> {
 export interface Options {
   /** A field that may hold what cannot be stored, because the use case deals with that itself. */
   checkedByItself?: string;
+  /**
+   * It gives the caller's `recalledAt` to its job, and changes nothing before that. The commit then
+   * confirms a sign-in from memory, which saves reading it. If that fails, it is run again.
+   */
+  confirmedByCommit?: boolean;
 }
 
 export function useCase<A extends Access, Input extends z.ZodType, Result>(
@@ -27,11 +34,21 @@ export function useCase<A extends Access, Input extends z.ZodType, Result>(
     context: A extends "anyone" ? Context : SignedInContext,
     input: z.output<Input>,
   ) => Result | Promise<Result>,
-  { checkedByItself }: Options = {},
+  { checkedByItself, confirmedByCommit }: Options = {},
 ): UseCase<Input, Result> {
-  const call = async (context: Context, sent: z.input<Input>): Promise<Result> => {
+  function checkAndRun(context: Context, sent: z.input<Input>): Result | Promise<Result> {
     if (access !== "anyone") requireScope(context, access);
     return run(context as Parameters<typeof run>[0], parseInput(input, sent, checkedByItself));
+  }
+  const call = async (context: Context, sent: z.input<Input>): Promise<Result> => {
+    if (context.caller.recalledAt === undefined) return checkAndRun(context, sent);
+    try {
+      if (confirmedByCommit) return await checkAndRun(context, sent);
+    } catch (error) {
+      if (!(error instanceof OutdatedSignIn)) throw error;
+    }
+    context.caller = await signInAgain(context, context.caller);
+    return checkAndRun(context, sent);
   };
   return Object.assign(call, { access, input });
 }

@@ -17,13 +17,14 @@ import {
 import { type WebSocket, WebSocketServer } from "ws";
 import type { App } from "../../services/context.js";
 import { RequestError } from "../../services/errors.js";
-import { holdConnection, signIn, signInFrom } from "../../services/sign-in.js";
+import { holdConnection, signIn } from "../../services/sign-in.js";
 import { checkOpeningSize } from "../body.js";
 import { isLarge, LargeInput } from "../large-inputs.js";
 import { MAX_BODY_BYTES, MAX_OPERATIONS_A_SOCKET } from "../limits.js";
 import { execute, subscribe } from "./execution.js";
+import { maskError } from "./masking.js";
 import { push } from "./push.js";
-import { maskError, type Yoga } from "./yoga.js";
+import type { Yoga } from "./yoga.js";
 
 interface Peer {
   socket: WebSocket;
@@ -149,7 +150,7 @@ function createProtocol(app: App, yoga: Yoga) {
       const { socket, address, messageBytes } = connection.extra;
       try {
         checkOpeningSize(messageBytes);
-        const { caller } = await signInFrom(app, authorizationOf(connection), address);
+        const { caller } = await signIn(app, authorizationOf(connection), { address });
         if (socket.readyState !== socket.OPEN) return false;
         socket.on(
           "close",

@@ -1,40 +1,20 @@
 import { maxAliasesPlugin } from "@escape.tech/graphql-armor-max-aliases";
 import { maxDepthPlugin } from "@escape.tech/graphql-armor-max-depth";
 import { maxTokensPlugin } from "@escape.tech/graphql-armor-max-tokens";
-import { GraphQLError } from "graphql";
+import { type DocumentNode, GraphQLError } from "graphql";
 import { createYoga, type Plugin } from "graphql-yoga";
 import { LRUCache } from "lru-cache";
-import type { Logger } from "pino";
 import { schema } from "../../resolvers/index.js";
 import type { App } from "../../services/context.js";
-import { signInFrom } from "../../services/sign-in.js";
-import { faultOf, statusOf } from "../faults.js";
+import { signIn } from "../../services/sign-in.js";
 import { MAX_ALIASES, MAX_QUERY_CHARACTERS, MAX_QUERY_DEPTH, MAX_QUERY_TOKENS } from "../limits.js";
-import { withoutDraftText } from "./draft-errors.js";
 import { useCompiledExecution } from "./execution.js";
 import { type Transport, useHttpLimits } from "./http-limits.js";
+import { useKnownDocuments } from "./known.js";
+import { maskError } from "./masking.js";
 import { limitPages } from "./page-limits.js";
 
 export type Yoga = ReturnType<typeof createGraphQL>;
-
-/** GraphQL's own errors pass. All others become what `faultOf` allows. */
-export function maskError(error: unknown, log: Logger): GraphQLError {
-  let cause = error;
-  while (cause instanceof GraphQLError && cause.originalError) cause = cause.originalError;
-  if (error instanceof GraphQLError && cause instanceof GraphQLError)
-    return withoutDraftText(error);
-
-  const fault = faultOf(cause, log);
-  const { nodes, path } =
-    error instanceof GraphQLError ? error : { nodes: undefined, path: undefined };
-  // One field's failure leaves the status alone. A failure of the whole request sets it.
-  const http = path ? undefined : { status: statusOf(fault) };
-  return new GraphQLError(fault.message, {
-    nodes,
-    path,
-    extensions: { code: fault.code, ...(http && { http }) },
-  });
-}
 
 /** The token limit counts no comments, and leaves room for enough brackets to exhaust the stack. */
 const useParserGuard = (): Plugin => ({
@@ -75,10 +55,12 @@ const GRAPHIQL = {
 
 const limitedSchema = limitPages(schema);
 
-export const createGraphQL = (app: App) =>
-  createYoga<Transport>({
+export function createGraphQL(app: App) {
+  const documentCache = cacheOfDocuments<DocumentNode>();
+  return createYoga<Transport>({
     schema: limitedSchema,
-    context: ({ req }) => signInFrom(app, req.headers.authorization, req.socket.remoteAddress),
+    context: ({ req }) =>
+      signIn(app, req.headers.authorization, { address: req.socket.remoteAddress }),
     plugins: [
       maxTokensPlugin({ n: MAX_QUERY_TOKENS }),
       useParserGuard(),
@@ -86,8 +68,9 @@ export const createGraphQL = (app: App) =>
       maxAliasesPlugin({ n: MAX_ALIASES }),
       useHttpLimits(),
       useCompiledExecution(),
+      useKnownDocuments(app, limitedSchema, documentCache),
     ],
-    parserAndValidationCache: { documentCache: cacheOfDocuments(), errorCache: cacheOfDocuments() },
+    parserAndValidationCache: { documentCache, errorCache: cacheOfDocuments() },
     maskedErrors: { maskError: (error) => maskError(error, app.log) },
     graphiql: GRAPHIQL,
     // The page carries its own scripts, several megabytes of them, so it is loaded on demand.
@@ -99,3 +82,4 @@ export const createGraphQL = (app: App) =>
     landingPage: false,
     logging: false,
   });
+}

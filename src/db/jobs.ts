@@ -17,10 +17,10 @@ export interface Job<Result> extends Locks {
   run(workspace: Workspace, seats: FoundSeat[]): Result;
 }
 
-/** A job was not run, because rights have changed since its caller was signed in from memory. */
-export class OutdatedSignIn extends Error {}
+/** Nothing was done, since the caller was signed in from memory and their rights may have changed. */
+export class UnconfirmedSignIn extends Error {}
 
-export type JobOutcome<Result> = { result: Result } | { refusal: Refusal | OutdatedSignIn };
+export type JobOutcome<Result> = { result: Result } | { refusal: Refusal | UnconfirmedSignIn };
 
 export interface Shared {
   protocols: ProtocolCache;
@@ -54,7 +54,7 @@ export async function runJobs<Result>(
   const outcomes = jobs.map((job) => {
     const seats = (job.search && found.shift()) ?? [];
     const isOutdated = (job.recalledAt ?? Infinity) < memory.rightsChangedAt;
-    return isOutdated ? { refusal: new OutdatedSignIn() } : attempt(job, workspace, seats);
+    return isOutdated ? { refusal: new UnconfirmedSignIn() } : attempt(job, workspace, seats);
   });
   return { outcomes, workspace };
 }

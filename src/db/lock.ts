@@ -1,4 +1,4 @@
-/** Locks rows in one order (users, subjects, processes; each by id), then reads them. */
+/** Locks rows in one order (users, subjects, processes, problems; each by id), then reads them. */
 import { POOLS_OF_USER } from "./accounts.js";
 import {
   FACTS_OF_SUBJECT,
@@ -22,6 +22,7 @@ export interface Locks {
 
 const PROCESS_IDS = `$3::text[] || ARRAY(SELECT "processId" FROM "ReviewAssignment" WHERE id = ANY($4::text[]))`;
 
+// A problem is locked because its priority is copied to the seats that are saved.
 const LOCK = statement(
   "lock",
   `SELECT
@@ -29,7 +30,14 @@ const LOCK = statement(
      + (SELECT count(*) FROM (SELECT FROM "Subject" WHERE id = ANY($2::text[]) ORDER BY id FOR SHARE) AS s)::int
      + (SELECT count(*) FROM (
          SELECT FROM "ReviewProcess" WHERE id = ANY(${PROCESS_IDS}) ORDER BY id FOR NO KEY UPDATE
-       ) AS p)::int AS locked`,
+       ) AS p)::int
+     + (SELECT count(*) FROM (
+         SELECT FROM "Problem" WHERE id = ANY(ARRAY(
+           SELECT "problemId" FROM "Subject" WHERE id = ANY(
+             $2::text[] || ARRAY(SELECT "subjectId" FROM "ReviewProcess" WHERE id = ANY(${PROCESS_IDS}))
+           )
+         )) ORDER BY id FOR SHARE
+       ) AS q)::int AS locked`,
 );
 
 interface LoadedRow {

@@ -13,5 +13,7 @@ export interface Exchange {
 export interface Route {
   method: "GET" | "POST" | "DELETE";
   path: string;
+  /** Whether it begins with a use case, so that its caller may be signed in from memory. */
+  recall?: boolean;
   handle(exchange: Exchange): Promise<void>;
 }

@@ -64,7 +64,8 @@ export function createRequestListener(app: App, yoga: Yoga, settings: Settings):
       route.method,
       route.path,
       (request, response, params, _store, query) => {
-        signIn(app, request.headers.authorization, { address: request.socket.remoteAddress })
+        const options = { address: request.socket.remoteAddress, recall: route.recall };
+        signIn(app, request.headers.authorization, options)
           .then((context) => route.handle({ context, request, response, params, query }))
           .catch((error: unknown) => fail(response, error));
       },

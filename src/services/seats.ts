@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { UnconfirmedSignIn } from "../db/jobs.js";
 import { findSeats, type FoundSeat, type SeatSearch } from "../db/seats.js";
 import type { Workspace } from "../db/workspace.js";
 import { checkClaimLimit, type Claimant } from "../engine/claims.js";
@@ -139,7 +140,11 @@ export const claimNextSeat = useCase(
   seatFilter.extend({ idempotencyKey }),
   (context, input) =>
     idempotently(context, "claimNextSeat", input, {
-      find: (id) => present(showAssignment(context, id)),
+      find(id) {
+        // A repeat commits nothing, so nothing would confirm the caller.
+        if (context.caller.recalledAt !== undefined) throw new UnconfirmedSignIn();
+        return present(showAssignment(context, id));
+      },
       async create(keyFor) {
         const search = await searchOf(context, input);
         // Seats are found before they are locked, so another instance may take them all first.

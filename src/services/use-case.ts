@@ -1,7 +1,7 @@
 /** Every use case declares who may call it and what it takes. All surfaces get the same checks. */
 import type { z } from "zod";
 import type { Scope } from "../db/generated/prisma/client.js";
-import { OutdatedSignIn } from "../db/jobs.js";
+import { UnconfirmedSignIn } from "../db/jobs.js";
 import { findUnstorable, pointer } from "../engine/json.js";
 import { Refusal, refuse } from "../engine/refusal.js";
 import type { Context, SignedInContext } from "./context.js";
@@ -45,7 +45,7 @@ export function useCase<A extends Access, Input extends z.ZodType, Result>(
     try {
       if (confirmedByCommit) return await checkAndRun(context, sent);
     } catch (error) {
-      if (!(error instanceof OutdatedSignIn)) throw error;
+      if (!(error instanceof UnconfirmedSignIn)) throw error;
     }
     context.caller = await signInAgain(context, context.caller);
     return checkAndRun(context, sent);

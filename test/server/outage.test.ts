@@ -1,5 +1,4 @@
 import fs from "node:fs";
-import pg from "pg";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { SeatEventsDocument } from "../../src/client/generated/graphql.js";
 import { onPostgres, onServer } from "../support/database.js";
@@ -62,13 +61,7 @@ test.runIf(onPostgres)(
     const app = await deploy();
     const { campaign, reviewers, start } = await newCampaign(app);
     const [{ id: processId }, { id: userId }] = [await start(), await newUser(app)];
-    const { rows } = await app.inspect(({ pool }) =>
-      pool.query("SELECT current_database() AS name"),
-    );
-    const url = Object.assign(new URL(process.env.TEST_DATABASE_URL!), { pathname: rows[0].name });
-    const holder = new pg.Client(url.href);
-    await holder.connect();
-    onTestFinished(() => holder.end());
+    const holder = await app.connect();
 
     await holder.query(`BEGIN; SELECT FROM "EventCounter" FOR UPDATE`);
     // One of each kind: a group commit, and a transaction of its own.

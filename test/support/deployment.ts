@@ -1,4 +1,5 @@
 /** Real servers on a real database, driven through their public interface. */
+import pg from "pg";
 import { afterAll, beforeAll, onTestFinished } from "vitest";
 import { type Client, createClient } from "../../src/client/client.js";
 import type { TypedDocumentString } from "../../src/client/generated/graphql.js";
@@ -88,6 +89,14 @@ export class Deployment {
       await database.close();
       await this.start();
     }
+  }
+
+  /** A connection of the test's own to PostgreSQL, beside the running instances. */
+  async connect(): Promise<pg.Client> {
+    const client = new pg.Client(this.database.url);
+    await client.connect();
+    onTestFinished(() => client.end());
+    return client;
   }
 
   /** Someone with a token. They follow the deployment through restarts. */

@@ -146,6 +146,8 @@ function createProtocol(app: App, yoga: Yoga) {
     result.errors ? { ...result, errors: result.errors.map(mask) } : result;
 
   return makeServer<Record<string, unknown> | undefined, Peer>({
+    // The library's three seconds would turn new sockets away whenever the server is busy.
+    connectionInitWaitTimeout: PING_MS,
     async onConnect(connection) {
       const { socket, address, messageBytes } = connection.extra;
       try {
@@ -195,14 +197,15 @@ async function prepare(
   const errors: GraphQLError[] = validate(schema, document);
   if (errors.length > 0) return errors.map(withoutHttp);
   const { operationName, variables: variableValues } = params;
-  if (getOperationAST(document, operationName)?.operation === OperationTypeNode.SUBSCRIPTION)
-    checkOpeningSize(connection.extra.messageBytes);
+  const kind = getOperationAST(document, operationName)?.operation;
+  if (kind === OperationTypeNode.SUBSCRIPTION) checkOpeningSize(connection.extra.messageBytes);
+  const recall = kind === OperationTypeNode.MUTATION;
   return {
     schema,
     document,
     operationName,
     variableValues,
-    contextValue: await signIn(app, authorizationOf(connection)),
+    contextValue: await signIn(app, authorizationOf(connection), { recall }),
   };
 }
 

@@ -21,6 +21,7 @@ async function inputOf({ request, response, params, query }: Exchange): Promise<
 const routeOf = ({ method, path, operation }: Endpoint): Route => ({
   method,
   path,
+  recall: method === "POST",
   async handle(exchange) {
     const { context, response } = exchange;
     // No body is read for a caller who would be turned away.

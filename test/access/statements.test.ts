@@ -1,4 +1,5 @@
 /** No query costs a statement for each item: every one is counted, with all its relations, at two sizes. */
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { getNamedType, type GraphQLField, isObjectType } from "graphql";
 import pg from "pg";
 import { beforeAll, expect, test, vi } from "vitest";
@@ -25,14 +26,30 @@ function everything(field: GraphQLField<any, any>, followed = new Set<unknown>()
   return `{ __typename ${fields.map((one) => `${one.name} ${everything(one, followed)}`).join(" ")} }`;
 }
 
+/**
+ * Runs the server's statements one at a time, each once all that followed from the last is done.
+ * Which loads share a batch would otherwise depend on which of two answers came first.
+ */
+function inLockstep() {
+  const { query } = pg.Pool.prototype as any;
+  let last: Promise<unknown> = Promise.resolve();
+  return vi.spyOn(pg.Pool.prototype, "query").mockImplementation(function (this: any, ...args) {
+    const result = last.then(() => query.apply(this, args));
+    last = Promise.allSettled([result]).then(nextTurn).then(nextTurn);
+    return result;
+  } as any);
+}
+
 /** The fewer of two tries, since background work can add to one, as can a cold cache. */
 async function counted(read: () => Promise<number | undefined>) {
+  const lockstep = inLockstep();
   const spy = vi.spyOn(pg.Client.prototype, "query");
   const items = await read();
   const first = spy.mock.calls.length;
   await read();
   const statements = Math.min(first, spy.mock.calls.length - first);
   spy.mockRestore();
+  lockstep.mockRestore();
   return { items, statements };
 }
 
@@ -81,7 +98,6 @@ test.each(READS.map(([name]) => name))("%s", (name) => {
   const [before, after] = [small.get(name)!, large.get(name)!];
   expect(after.items ?? ADDED).toBeGreaterThanOrEqual(ADDED);
   expect(before.statements).toBeGreaterThan(0);
-  // Loads that are made a moment apart can fall into two batches, so the counts need not be equal.
-  const added = (after.items ?? 0) - (before.items ?? 0);
-  expect(after.statements - before.statements).toBeLessThan(Math.max(ADDED - 1, added / 2));
+  // Background work can add a few. A statement for each item would add at least ADDED.
+  expect(after.statements - before.statements).toBeLessThan(ADDED - 1);
 });

@@ -21,7 +21,8 @@ export type World = Awaited<ReturnType<typeof newWorld>>;
 export async function newWorld(app: Deployment) {
   const { operator } = app;
   const scene = await newCampaign(app);
-  const rlhf = await newProgram(app);
+  // Every record is sampled, or chance would decide which of them have a review.
+  const rlhf = await newProgram(app, { secondAnnotatorRate: 1 });
   const { campaign, submitter } = scene;
   const [reviewer] = scene.reviewers;
   const outsider = await newUser(app, "outsider");

@@ -53,7 +53,7 @@ function checkDependencies() {
   const imported = new Set(Array.from(code.matchAll(imports), ([, name]) => name));
 
   const missing = [...imported].filter((name) => !declared.includes(name));
-  // Word lists are read as files, by a path that starts with the package's name.
+  // One that loads only when it is needed is required, by a path that starts with its name.
   const unused = declared.filter(
     (name) => !imported.has(name) && !new RegExp(`["'\`]${name}["'/]`).test(code),
   );

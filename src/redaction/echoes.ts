@@ -1,5 +1,4 @@
 // A value that its context gave away once is removed where it stands without that context too.
-import { getDomain } from "tldts";
 import { type Finding, isAt, type Range } from "./finding.js";
 import { isSecret, type Label } from "./placeholder.js";
 import { Terms } from "./terms.js";
@@ -11,6 +10,7 @@ import {
   isProduct,
   isTechnical,
 } from "./words/lexicon.js";
+import { getDomain } from "./words/packaged.js";
 import { isPublicHost } from "./words/public-hosts.js";
 
 const MAX_TOKENS = 32;

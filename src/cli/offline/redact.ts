@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import { redact } from "../../redaction/redact.js";
 import type { OutputOptions } from "../output.js";
 import { readText } from "./input.js";
@@ -8,8 +9,13 @@ interface Options extends OutputOptions {
   keepDomain?: string[];
 }
 
+const SHORT_CHARACTERS = 20_000;
+
 export async function redactFile(file: string, options: Options): Promise<void> {
-  const redaction = redact(await readText(file), {
+  const text = await readText(file);
+  // On one short text, V8 takes far longer to optimise the rules' expressions than to run them.
+  if (text.length <= SHORT_CHARACTERS) setFlagsFromString("--no-regexp-optimization");
+  const redaction = redact(text, {
     removeTerms: options.remove,
     keepTerms: options.keep,
     keepDomains: options.keepDomain,

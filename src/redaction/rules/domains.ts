@@ -1,5 +1,4 @@
 // Hosts and links that point at a customer. Links to public documentation stay.
-import { parse } from "tldts";
 import {
   type Finding,
   isAt,
@@ -11,6 +10,7 @@ import {
   setOf,
 } from "../finding.js";
 import { isEveryday, isMadeOfWords, isTechnical } from "../words/lexicon.js";
+import { parse } from "../words/packaged.js";
 import { isPublicHost } from "../words/public-hosts.js";
 import { URL_REST } from "./secrets.js";
 

@@ -1,6 +1,6 @@
-import { parse } from "tldts";
 import { allOf, isAt, matching, regex } from "../finding.js";
 import { isFrequent } from "../words/lexicon.js";
+import { parse } from "../words/packaged.js";
 
 // Alphabets only: in scripts without spaces, an address would swallow the sentence around it.
 const LETTER = String.raw`\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\p{M}\d`;

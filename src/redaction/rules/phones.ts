@@ -1,5 +1,5 @@
-import { isPossiblePhoneNumber } from "libphonenumber-js/min";
 import { anyOf, digitsOf, isAt, matching, type Range, regex } from "../finding.js";
+import { isPossiblePhoneNumber } from "../words/packaged.js";
 
 const CANDIDATE = regex("g")`
   (?<![\w.+/#=$€£-]|\d[ ,:])(?:\(?\+ ?)?(?:\(\d{1,5}\)|\d{1,15}\)?)

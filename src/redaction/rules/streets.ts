@@ -1,5 +1,5 @@
 // The part of a postal address that gives it away. `addresses.ts` finds how far the rest reaches.
-import { allOf, anyOf, matching } from "../finding.js";
+import { allOf, anyOf, matching, type Rule } from "../finding.js";
 import {
   isCalendarWord,
   isCompany,
@@ -9,8 +9,8 @@ import {
   isPlace,
   isTechnical,
   PARTICLES,
-  STREET_SUFFIXES,
 } from "../words/lexicon.js";
+import { STREET_SUFFIXES } from "../words/packaged.js";
 
 /** Each word as listed, capitalised, and in capitals. */
 const inAnyCase = (words: string) =>
@@ -24,6 +24,9 @@ const NUMBER = String.raw`\d{1,6}(?:[-/]\d{1,4})?[A-Za-z]?`;
 const WORD = String.raw`(?:\p{L}[\p{L}\p{M}'’-]{0,30}\.?|\d{1,3}(?:st|nd|rd|th))`;
 const PROPER = String.raw`\p{Lu}[\p{L}\p{M}'’-]{1,30}\.?`;
 const PROPERS = String.raw`${PROPER}(?: (?:${anyOf([...PARTICLES].join(" "))} ){0,2}${PROPER}){0,3}`;
+/** For signs: cheap classes that take in every capital, and every small letter. */
+const CAPITAL = String.raw`[A-Z\x80-\uffff]`;
+const SMALL = String.raw`[a-z\x80-\uffff]`;
 
 const ROAD = inAnyCase(
   "street st road rd avenue ave av boulevard blvd lane ln crescent terrace parkway pkwy highway hwy plaza mews",
@@ -76,52 +79,83 @@ const STATE = String.raw`A[KLRZ]|C[AOT]|D[CE]|FL|GA|HI|I[AL]|K[SY]|LA|M[ADEINOST
 
 const hasUnexplainedWord = (street: string) => wordsOf(street).some(isUnexplained);
 
-/** A rule for one way of writing a street, which must stand as whole words. */
-const written = (form: string, accepts?: Parameters<typeof matching>[2]) =>
-  matching("ADDRESS", new RegExp(`${START}${form}${END}`, "gu"), accepts);
+/**
+ * A rule for one way of writing a street, which must stand as whole words. A form takes up to 25 ms
+ * to compile, for its Unicode classes, so it is tried only on a text that has its `sign`: some plain
+ * part that every match must hold.
+ */
+function written(sign: string, form: string, accepts?: Parameters<typeof matching>[2]): Rule {
+  const required = new RegExp(sign);
+  const find = matching("ADDRESS", new RegExp(`${START}${form}${END}`, "gu"), accepts);
+  return (text) => (required.test(text) ? find(text) : []);
+}
 const { raw } = String;
 
 export const streets = allOf(
   // 48 Harcourt Road
-  written(raw`${NUMBER},? (?:${WORD} ){1,4}${ROAD}`, isNotProse),
-  written(raw`${NUMBER},? (?:[NSEW]\.? )?(?:${PROPER} ){1,3}${ROAD_OR_WORD}`, isStreetByName),
-  written(raw`(?:on|at) (?<value>(?:${PROPER} ){1,2}(?:Street|Road|Avenue|Lane|Boulevard))`),
-  // Rua Diadema 19, and 15 rue des Lilas
-  written(raw`${ROAD_BEFORE_NAME}\.? (?:${WORD} ){0,4}${WORD},? ${NUMBER}`, hasProperName),
-  written(raw`(?:Via|C/) (?:${WORD} ){0,4}${WORD},? ${NUMBER}`, hasUnexplainedWord),
+  written(raw` ${ROAD}(?!\w)`, raw`${NUMBER},? (?:${WORD} ){1,4}${ROAD}`, isNotProse),
   written(
+    raw` ${ROAD_OR_WORD}(?!\w)`,
+    raw`${NUMBER},? (?:[NSEW]\.? )?(?:${PROPER} ){1,3}${ROAD_OR_WORD}`,
+    isStreetByName,
+  ),
+  written(
+    " (?:Street|Road|Avenue|Lane|Boulevard)",
+    raw`(?:on|at) (?<value>(?:${PROPER} ){1,2}(?:Street|Road|Avenue|Lane|Boulevard))`,
+  ),
+  // Rua Diadema 19, and 15 rue des Lilas
+  written(
+    raw`(?<!\w)${ROAD_BEFORE_NAME}\.? `,
+    raw`${ROAD_BEFORE_NAME}\.? (?:${WORD} ){0,4}${WORD},? ${NUMBER}`,
+    hasProperName,
+  ),
+  written("Via |C/ ", raw`(?:Via|C/) (?:${WORD} ){0,4}${WORD},? ${NUMBER}`, hasUnexplainedWord),
+  written(
+    raw` ${ROAD_BEFORE_NAME}\.? `,
     raw`${NUMBER},? ${ROAD_BEFORE_NAME}\.? (?:\p{Ll}{1,3}[ '’]){0,2}${WORD}(?<!\.)`,
     hasProperName,
   ),
   // Augsburger Strasse 36, and Keizersgracht 212
   written(
+    raw` ${ROAD_AFTER_NAME}\.? \d`,
     raw`(?:${PROPER} ){0,2}${WORD} ${ROAD_AFTER_NAME}\.? ${NUMBER}(?:\.(?= \p{Ll}))?`,
     (street) => !isFrequent(wordsOf(street).at(-2) ?? ""),
   ),
-  written(raw`[\p{L}-]{3,30}${ROAD_ENDING}\.? ${NUMBER}`, hasUnexplainedWord),
-  // A name in no dictionary, with a house number and some other sign of an address
-  written(raw`\d{1,6} ${PROPERS} ${NUMBER}`, hasUnexplainedWord),
   written(
+    raw`${ROAD_ENDING}\.? \d`,
+    raw`[\p{L}-]{3,30}${ROAD_ENDING}\.? ${NUMBER}`,
+    hasUnexplainedWord,
+  ),
+  // A name in no dictionary, with a house number and some other sign of an address
+  written(raw`\d ${CAPITAL}`, raw`\d{1,6} ${PROPERS} ${NUMBER}`, hasUnexplainedWord),
+  written(
+    raw`${CUE}(?: ${SMALL}{2,20}){0,3}:?\s{1,4}(?:\d|${CAPITAL})`,
     raw`${CUE}(?: \p{Ll}{2,10}){0,3}:?\s{1,4}(?<value>${NUMBER} ${PROPERS}(?<!\.)|(?:${PROPERS} and )?${PROPERS},? ${NUMBER})`,
     hasUnexplainedWord,
   ),
   written(
+    raw`(?:on|at|of) ${CAPITAL}`,
     raw`(?:on|at|of) (?<value>${PROPERS} \d{2,4})(?<! (?:19|20)\d\d)`,
     (street) =>
       wordsOf(street).some((word) => word.length > 3 && isUnexplained(word)) &&
       !wordsOf(street).some((word) => isTechnical(word) || isEveryday(word)),
   ),
   written(
+    "orner of ",
     raw`(?:[Tt]he )?[Cc]orner of (?:(?:${WORD}|\d{1,5}\.?) ){1,6}and (?:\d{1,5} )?${PROPERS}(?<!\.)`,
     (corner) => /of [\p{Lu}\d]/u.test(corner),
   ),
   written(
+    "ddress(?: is|:)",
     raw`(?<!(?:IP|ip|MAC|[Mm]ail|[Ww]eb|[Mm]emory) )[Aa]ddress(?: is|:)\s{1,3}(?<value>(?=[^\n]{0,30}\d)[\p{Lu}\d][\p{L}\d /-]{2,40}, \p{Lu}[\p{L}-]{1,30})`,
   ),
   // Units, boxes and postcodes
-  written(raw`(?<![Tt]est )${UNIT}`, (unit) => !unit.startsWith("flat")),
-  written(raw`${PROPERS}, (?:${STATE}) \d{5}(?:-\d{4})?`),
-  written(raw`(?:[A-Z]{1,2}\d[A-Z\d]? \d[ABD-HJLNP-UW-Z]{2}(?<![GT]B)|[A-Z]\d[A-Z] \d[A-Z]\d)`),
+  written(UNIT, raw`(?<![Tt]est )${UNIT}`, (unit) => !unit.startsWith("flat")),
+  written(raw`, (?:${STATE}) \d{5}`, raw`${PROPERS}, (?:${STATE}) \d{5}(?:-\d{4})?`),
+  written(
+    raw` \d[A-Z][A-Z\d]`,
+    raw`(?:[A-Z]{1,2}\d[A-Z\d]? \d[ABD-HJLNP-UW-Z]{2}(?<![GT]B)|[A-Z]\d[A-Z] \d[A-Z]\d)`,
+  ),
   matching(
     "ADDRESS",
     /\b(?:p\.? ?o\.? box|postbox|postfach|(?:psc|unit) \d{3,5},? box) \d{1,6}\b/gi,

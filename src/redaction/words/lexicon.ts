@@ -1,18 +1,19 @@
 // What is known about a word. Every lookup takes the word in lower case.
-import { allLocales, en } from "@faker-js/faker";
-import { listOf, setOf } from "../finding.js";
-import { cspellWords, englishWords, humanNames } from "./packaged.js";
+import { setOf } from "../finding.js";
+import { inList } from "./packaged.js";
 import { PRODUCTS } from "./products.js";
 
-function lookup(...lists: Iterable<string>[]): (word: string) => boolean {
-  const words = new Set<string>();
-  for (const list of lists) for (const word of list) words.add(word.toLowerCase());
-  return (word) => words.has(word);
-}
+type Lookup = (word: string) => boolean;
 
-/** Faker keeps a list of names for each sex. */
-const namesIn = (bySex: object | null | undefined): string[] => Object.values(bySex ?? {}).flat();
-const locales = Object.values(allLocales);
+const plus =
+  (isListed: Lookup, more: ReadonlySet<string>): Lookup =>
+  (word) =>
+    isListed(word) || more.has(word);
+
+const minus =
+  (isListed: Lookup, isLeftOut: Lookup): Lookup =>
+  (word) =>
+    isListed(word) && !isLeftOut(word);
 
 /** In the dictionary, but far more often someone's name. */
 const NAMES_FIRST = setOf(`
@@ -24,66 +25,42 @@ const NAMES_FIRST = setOf(`
   sherry smith sonny stella sue tammy ted teddy terry tiffany timothy toby tom tommy tony troy
   veronica victor viola wally warren
 `);
-const english = (...levels: number[]) =>
-  englishWords(levels).filter((word) => !NAMES_FIRST.has(word));
+export const isAlsoPlainWord: Lookup = (word) => NAMES_FIRST.has(word);
 
-export const isFrequent = lookup(english(10));
-export const isEveryday = lookup(english(10, 20));
-export const isEnglish = lookup(english(10, 20, 35, 40, 50), ["i"]);
-export const isAlsoPlainWord = (word: string): boolean => NAMES_FIRST.has(word);
-export const isRareEnglish = lookup(englishWords([55, 60, 70]));
+export const isFrequent = minus(inList("frequent"), isAlsoPlainWord);
+export const isEveryday = minus(inList("everyday"), isAlsoPlainWord);
+export const isEnglish = plus(minus(inList("english"), isAlsoPlainWord), setOf("i"));
+export const isRareEnglish = inList("rareEnglish");
 
-export const isProduct = (word: string): boolean => PRODUCTS.has(word);
-export const isCompany = lookup(cspellWords("@cspell/dict-companies", "companies.txt"));
-export const isTechnical = lookup(
-  PRODUCTS,
-  listOf(
+export const isProduct: Lookup = (word) => PRODUCTS.has(word);
+export const isCompany = inList("company");
+export const isTechnical = plus(
+  plus(inList("technical"), PRODUCTS),
+  setOf(
     "admin root test demo dev prod app api www env uri url http https json sql todo myapp dataclass max min id db",
   ),
-  ...listOf(`softwareTerms.txt.gz software-tools.txt computing-acronyms.txt networkingTerms.txt
-    webServices.txt coding-compound-terms.txt`).map((file) =>
-    cspellWords("@cspell/dict-software-terms", file),
-  ),
 );
 
-export const isGivenName = lookup(
-  NAMES_FIRST,
-  locales.flatMap(({ person }) => namesIn(person?.first_name)),
-);
-export const isSurname = lookup(locales.flatMap(({ person }) => namesIn(person?.last_name)));
-export const isEnglishGivenName = lookup(namesIn(en.person?.first_name));
-export const isEnglishSurname = lookup(
-  namesIn(en.person?.last_name),
-  namesIn(allLocales.en_GB.person?.last_name),
-  namesIn(allLocales.en_AU.person?.last_name),
-);
+export const isGivenName = plus(inList("givenName"), NAMES_FIRST);
+export const isSurname = inList("surname");
+export const isEnglishGivenName = inList("englishGivenName");
+export const isEnglishSurname = inList("englishSurname");
 /** A far longer and looser list, which also holds many ordinary words. */
-export const isListedName = lookup(humanNames());
+export const isListedName = inList("listedName");
 
-export const isCalendarWord = lookup(
-  ...[en.date?.month, en.date?.weekday].flatMap((names) => [names?.wide ?? [], names?.abbr ?? []]),
-  listOf("sept christmas easter halloween thanksgiving ramadan diwali hanukkah"),
+export const isCalendarWord = plus(
+  inList("calendar"),
+  setOf("sept christmas easter halloween thanksgiving ramadan diwali hanukkah"),
 );
 
-const cities = Intl.supportedValuesOf("timeZone").flatMap((zone) => zone.split("/"));
-const placeNames = [
-  ...(en.location?.country ?? []),
-  ...(en.location?.state ?? []),
-  ...(en.location?.language ?? []).map(({ name }) => name),
-  ...cities,
-];
-export const isPlace = lookup(
-  placeNames
-    .flatMap((name) => name.split(/[ _]/))
-    .filter((word) => !isEveryday(word.toLowerCase())),
-  listOf(`african american arab asian australian brazilian britain british canadian egyptian england
+export const isPlace = plus(
+  minus(inList("place"), isEveryday),
+  setOf(`african american arab asian australian brazilian britain british canadian egyptian england
     european indian latin mexican roman scotland scottish swiss wales barcelona beijing boston
     delhi frankfurt francisco geneva hamburg kyoto milan mumbai munich osaka seattle venice vegas`),
 );
 
-export const isTown = lookup(locales.flatMap(({ location }) => location?.city_name ?? []));
-
-export const STREET_SUFFIXES = (en.location?.street_suffix ?? []).join(" ");
+export const isTown = inList("town");
 
 /** The small words inside names and places: "Ludwig van Beethoven", "Rua do Ouro". */
 export const PARTICLES = setOf(`

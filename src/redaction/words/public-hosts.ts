@@ -1,5 +1,5 @@
-import { getDomain, parse } from "tldts";
 import { setOf } from "../finding.js";
+import { getDomain, parse } from "./packaged.js";
 import { isOrdinary, isProduct, isTechnical } from "./lexicon.js";
 
 /** Vendors, registries, references and mail providers: naming one points at no customer. */

@@ -46,7 +46,7 @@ export class Redactor {
   }
 
   private async run(jobs: RedactionJob[]): Promise<Redaction[][]> {
-    // The dictionaries are large, so a server with no programs never loads them.
+    // A server with no programs never starts a thread.
     this.pool ??= new Piscina({
       filename: THREAD,
       minThreads: 0,

@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import WebSocket from "ws";
 import { atEnd } from "./processes.js";
 
@@ -15,7 +16,7 @@ export function subscribe(url, token, query, onEvent) {
       const { type, id, payload } = JSON.parse(data);
       if (type === "error" || payload?.errors) throw new Error(JSON.stringify(payload));
       if (type === "connection_ack") {
-        send({ type: "subscribe", id: "events", payload: { query } });
+        send({ type: "subscribe", id: randomUUID(), payload: { query } });
         send({ type: "subscribe", id: "ready", payload: { query: "{ eventCursor }" } });
       } else if (id === "ready") resolve();
       else if (type === "next") onEvent(Object.values(payload.data)[0]);

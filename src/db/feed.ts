@@ -31,7 +31,7 @@ export class Feed {
   private head = 0;
   /** Emits the id of each user whose access or eligibility changes. */
   private readonly changes = new EventEmitter().setMaxListeners(0);
-  private readonly waiting = new Set<() => void>();
+  private waiting = new Set<() => void>();
   private readonly watchers = new Set<Watcher>();
   private readonly query: Query;
   private reading?: Promise<void>;
@@ -113,10 +113,9 @@ export class Feed {
     return continues(await readEvents(this.query, position, 1), position);
   }
 
-  /** Calls back once, as soon as there is an entry after the position. */
-  whenPast(position: number, callback: () => void): void {
-    if (this.head > position) callback();
-    else this.waiting.add(callback);
+  /** Calls back once, when there are more entries. The callback must not throw. */
+  whenMore(callback: () => void): void {
+    this.waiting.add(callback);
   }
 
   /** Resolves when this instance has read the log up to a position that the database has reached. */
@@ -169,8 +168,8 @@ export class Feed {
       if (userId) this.changes.emit(userId);
       for (const watcher of this.watchers) watcher(event, position);
     }
-    const woken = [...this.waiting];
-    this.waiting.clear();
+    const woken = this.waiting;
+    this.waiting = new Set();
     for (const callback of woken) callback();
   }
 

@@ -2,6 +2,7 @@
 import type { z } from "zod";
 import type { ActionResult } from "../db/generated/prisma/client.js";
 import { isId, newId } from "../db/ids.js";
+import { beginAction, endAction } from "../db/operator-log.js";
 import { isJsonObject } from "../engine/json.js";
 import { Refusal } from "../engine/refusal.js";
 import { currentTime, type SignedInContext } from "./context.js";
@@ -39,23 +40,21 @@ async function recorded<Result>(
 ): Promise<Result> {
   const { store, caller, log } = context;
   const id = newId("act");
-  await store.prisma.operatorAction.createMany({
-    data: {
-      id,
-      userId: caller.id,
-      tokenId: caller.tokenId,
-      action: name,
-      ids: [...new Set(idsNamedIn(input))],
-      createdAt: currentTime(context),
-    },
+  await beginAction(store.query, {
+    id,
+    userId: caller.id,
+    tokenId: caller.tokenId,
+    action: name,
+    ids: [...new Set(idsNamedIn(input))],
+    createdAt: currentTime(context),
   });
 
   const touched: string[] = [];
   // The caller must hear how the action went, even if the log cannot.
   const end = (result: ActionResult, ids: string[]) =>
-    store.prisma.operatorActionEnding
-      .createMany({ data: { actionId: id, result, ids: [...new Set(ids)] } })
-      .catch((err: unknown) => log.error({ err, actionId: id }, "action's ending not recorded"));
+    endAction(store.query, { actionId: id, result, ids: [...new Set(ids)] }).catch((err: unknown) =>
+      log.error({ err, actionId: id }, "action's ending not recorded"),
+    );
   try {
     const result = await run((...ids) => touched.push(...ids));
     await end("done", [...idsOf(result), ...touched]);

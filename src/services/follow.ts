@@ -4,6 +4,7 @@ import { refuse } from "../engine/refusal.js";
 import type { Context } from "./context.js";
 import { RequestError } from "./errors.js";
 import { signInAgain, watchCaller } from "./sign-in.js";
+import { Stream } from "./stream.js";
 
 const PAGE = 256;
 
@@ -33,80 +34,63 @@ export async function follow<Item>(
   context: Context,
   after: string | null | undefined,
   select: Select<Item>,
-): Promise<AsyncIterableIterator<Item>> {
+): Promise<Stream<Item>> {
   return new Follower(context, await positionOf(context, after), select);
 }
 
-// Not a generator, whose `return` would wait for the next event before it let go.
-class Follower<Item> implements AsyncIterableIterator<Item> {
+const NONE: never[] = [];
+
+class Follower<Item> extends Stream<Item> {
   /** What is left to send of the page that ends at `pageEnd`, last first. */
-  private pending: { position: number; item: Item }[] = [];
+  private pending: { position: number; item: Item }[] = NONE;
   private pageEnd: number;
   private callerChanged = false;
-  private closed = false;
-  private wake?: () => void;
   private unwatch?: () => void;
+  private readonly onEntry = () => this.wake();
 
   constructor(
     private readonly context: Context,
     private position: number,
     private readonly select: Select<Item>,
   ) {
+    super();
     this.pageEnd = position;
   }
 
-  [Symbol.asyncIterator](): this {
-    return this;
-  }
-
-  async next(): Promise<IteratorResult<Item>> {
+  protected poll(): Item | undefined {
+    const { feed } = this.context;
     // A subscriber who has fallen behind must not go on with rights that they have since lost.
     this.unwatch ??= watchCaller(this.context, this.context.caller, () => {
       this.callerChanged = true;
-      this.interrupt();
+      queueMicrotask(this.onEntry);
     });
-    try {
-      while (!this.closed) {
-        if (this.callerChanged) await this.signInAgain();
-        const next = this.pending.pop();
-        this.position = next?.position ?? this.pageEnd;
-        if (next) return { done: false, value: next.item };
-        // This runs for every subscriber at every commit, so it waits only where it has to.
-        const reading = this.readPage();
-        if (reading) await reading;
-      }
-    } catch (error) {
-      await this.return();
-      throw error;
+    for (;;) {
+      if (this.callerChanged) return this.after(this.signInAgain());
+      const next = this.pending.pop();
+      this.position = next?.position ?? this.pageEnd;
+      if (next) return next.item;
+      this.pending = NONE;
+
+      const entries = feed.recentAfter(this.position, PAGE);
+      if (!entries) return this.after(this.readStoredPage());
+      if (entries.length === 0) return void feed.whenMore(this.onEntry);
+      // This runs for every subscriber at every commit, so it waits only where it has to.
+      const selecting = this.selectFrom(entries);
+      if (selecting) return this.after(selecting);
     }
-    return this.return();
   }
 
-  async return(): Promise<IteratorResult<Item>> {
-    this.closed = true;
+  protected release(): void {
     this.unwatch?.();
-    this.interrupt();
-    return { done: true, value: undefined };
+    this.context.feed.forget(this.onEntry);
   }
 
   private async signInAgain(): Promise<void> {
     this.callerChanged = false;
-    this.pending = [];
+    this.pending = NONE;
     this.pageEnd = this.position;
     // The resolvers of each event read the caller from this same context.
     this.context.caller = await signInAgain(this.context, this.context.caller);
-  }
-
-  private readPage(): Promise<void> | void {
-    const { feed } = this.context;
-    const entries = feed.recentAfter(this.position, PAGE);
-    if (!entries) return this.readStoredPage();
-    if (entries.length > 0) return this.selectFrom(entries);
-    if (this.closed || this.callerChanged) return;
-    return new Promise((resolve) => {
-      this.wake = resolve;
-      feed.whenPast(this.position, resolve);
-    });
   }
 
   private async readStoredPage(): Promise<void> {
@@ -116,23 +100,20 @@ class Follower<Item> implements AsyncIterableIterator<Item> {
   }
 
   private selectFrom(entries: LogEntry[]): Promise<void> | void {
-    const keep = (items: (Item | undefined)[]) => {
-      for (const [index, { position }] of entries.entries()) {
-        const item = items[index];
-        if (item !== undefined) this.pending.push({ position, item });
-        this.pageEnd = position;
-      }
-      this.pending.reverse();
-    };
     const items = entries.map(this.select);
-    const isPending = items.some((item) => item instanceof Promise);
+    if (!items.some((item) => item instanceof Promise))
+      return this.keep(entries, items as (Item | undefined)[]);
     // oxlint-disable-next-line typescript/await-thenable -- some of them are promises
-    return isPending ? Promise.all(items).then(keep) : keep(items as (Item | undefined)[]);
+    return Promise.all(items).then((selected) => this.keep(entries, selected));
   }
 
-  private interrupt(): void {
-    if (!this.wake) return;
-    this.context.feed.forget(this.wake);
-    this.wake();
+  private keep(entries: LogEntry[], items: (Item | undefined)[]): void {
+    const pending = [];
+    for (const [index, { position }] of entries.entries()) {
+      const item = items[index];
+      if (item !== undefined) pending.push({ position, item });
+      this.pageEnd = position;
+    }
+    this.pending = pending.reverse();
   }
 }

@@ -24,7 +24,7 @@ class Quota {
   ) {}
 
   /** Takes one or refuses. Returns what gives it back, which is safe to call twice. */
-  take({ id }: Caller): () => void {
+  take({ id }: Pick<Caller, "id">): () => void {
     const { maxUserStreams, maxAnonymousStreams } = this.settings;
     const [who, limit, setting] =
       id === null

@@ -1,5 +1,6 @@
 import { hash, randomBytes } from "node:crypto";
 import type { Account } from "../db/accounts.js";
+import type { Clock } from "../db/clock.js";
 import { ANONYMOUS } from "../engine/visibility.js";
 import type { App, Caller, Context, Credential } from "./context.js";
 import { RequestError } from "./errors.js";
@@ -8,6 +9,8 @@ import { present } from "./loaders.js";
 import { countFailedSignIn } from "./quotas.js";
 
 const NO_TOKEN: Credential = { tokenHash: "" };
+// Shared, since every open subscription keeps its caller.
+const NONE: string[] = [];
 const JWT = /^ey[\w-]+\.[\w-]+\.[\w-]*$/;
 // A timer cannot be set for more than 24 days.
 const LONGEST_TIMER_MS = 24 * 60 * 60 * 1000;
@@ -16,6 +19,9 @@ export const newSecret = (): string => `emp_${randomBytes(32).toString("base64ur
 
 // A secret is 256 random bits, so a fast hash is enough.
 export const hashOfSecret = (secret: string): string => hash("sha256", secret);
+
+/** All that a connection must keep of its caller. */
+type Signed = Pick<Caller, "id" | "credential" | "position">;
 
 export interface SignInOptions {
   /** Of a request from the network, whose failure counts against it. */
@@ -50,7 +56,7 @@ function credentialOf({ issuer }: App, authorization: string): Credential | Prom
 }
 
 /** The same user with their present rights, or a refusal if they have none. */
-export async function signInAgain(app: App, { id, credential }: Caller): Promise<Caller> {
+export async function signInAgain(app: App, { id, credential }: Signed): Promise<Caller> {
   const caller = await readCaller(app, credential);
   // Their email may since have been given to someone else.
   if (caller.id !== id) throw noUser(credential);
@@ -60,35 +66,43 @@ export async function signInAgain(app: App, { id, credential }: Caller): Promise
 /** Calls back when a caller's rights may have changed, or their JWT expires. Returns its undoing. */
 export function watchCaller(
   { feed, clock }: App,
-  caller: Caller,
+  caller: Signed,
   callback: () => void,
 ): () => void {
-  let cancel: (() => void) | undefined;
-  function awaitExpiry(expiresAt: number): void {
+  const { credential } = caller;
+  const unwatch = feed.watchUser(caller, callback);
+  return "expiresAt" in credential
+    ? both(unwatch, atExpiry(clock, credential.expiresAt, callback))
+    : unwatch;
+}
+
+function atExpiry(clock: Clock, expiresAt: number, callback: () => void): () => void {
+  let cancel: () => void;
+  function wait(): void {
     cancel = clock.at(Math.min(expiresAt, clock.now() + LONGEST_TIMER_MS), () =>
-      clock.now() < expiresAt ? awaitExpiry(expiresAt) : callback(),
+      clock.now() < expiresAt ? wait() : callback(),
     );
   }
-  if ("expiresAt" in caller.credential) awaitExpiry(caller.credential.expiresAt);
-  const unwatch = feed.watchUser(caller, callback);
-  return () => {
-    cancel?.();
-    unwatch();
-  };
+  wait();
+  return () => cancel();
 }
+
+const both = (first: () => void, second: () => void) => () => {
+  first();
+  second();
+};
 
 /** Counts an open connection, and calls back if its caller loses access. Returns its undoing. */
 export function holdConnection(
   app: App,
-  caller: Caller,
+  { id, credential, position }: Signed,
   onLoss: (error: unknown) => void,
 ): () => void {
-  const release = app.quotas.connections.take(caller);
-  const unwatch = watchCaller(app, caller, () => void signInAgain(app, caller).catch(onLoss));
-  return () => {
-    release();
-    unwatch();
-  };
+  const caller = { id, credential, position };
+  return both(
+    app.quotas.connections.take(caller),
+    watchCaller(app, caller, () => void signInAgain(app, caller).catch(onLoss)),
+  );
 }
 
 // An email has an "@", and a hash has none.
@@ -119,7 +133,9 @@ async function readCaller({ load, clock, store }: App, credential: Credential): 
 function callerOf(account: Account, credential: Credential, position: number): Caller {
   const { id, tokenId, scopes, pools, roles } = account;
   const programsAs = (held: string) =>
-    roles.filter(({ role }) => role === held).map(({ programId }) => programId);
+    roles.length === 0
+      ? NONE
+      : roles.filter(({ role }) => role === held).map(({ programId }) => programId);
   return {
     id,
     tokenId,

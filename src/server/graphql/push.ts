@@ -1,43 +1,64 @@
 /** Sends a subscription's results down a socket. */
 import type { ExecutionResult } from "graphql";
 import type { WebSocket } from "ws";
+import type { Results } from "./results.js";
 
 const MAX_BUFFERED_BYTES = 64 * 1024;
+
+const DONE = { done: true, value: undefined } as const;
 
 /** Subscribers who share a result share its text too. */
 const texts = new WeakMap<ExecutionResult, string>();
 
 /**
- * graphql-ws would serialise each result again for every socket, so it is given a stream that
- * yields nothing. It still sees the subscription end, and can still end it.
+ * graphql-ws would serialise each result again for every socket, so it is given this, which yields
+ * nothing. It still sees the subscription end, and can still end it.
  */
-export function push(
-  socket: WebSocket,
-  id: string,
-  results: AsyncIterableIterator<ExecutionResult>,
-  format: (result: ExecutionResult) => unknown,
-): AsyncIterableIterator<never> {
-  const opening = `{"id":${JSON.stringify(id)},"type":"next","payload":`;
-  let stopped = false;
+export class Push implements AsyncIterableIterator<never> {
+  private end?: (ending: typeof DONE | Promise<never>) => void;
 
-  const silent: AsyncIterableIterator<never> = {
-    [Symbol.asyncIterator]: () => silent,
-    async next() {
-      for (let next = await results.next(); !next.done && !stopped; next = await results.next()) {
-        let text = texts.get(next.value);
-        if (text === undefined) texts.set(next.value, (text = JSON.stringify(format(next.value))));
-        const message = `${opening}${text}}`;
+  constructor(
+    private readonly socket: WebSocket,
+    private readonly id: string,
+    private readonly results: Results,
+    private readonly format: (result: ExecutionResult) => unknown,
+  ) {}
+
+  [Symbol.asyncIterator](): this {
+    return this;
+  }
+
+  next(): Promise<typeof DONE> {
+    return new Promise((resolve) => {
+      this.end = resolve;
+      this.sendAll();
+    });
+  }
+
+  async return(): Promise<typeof DONE> {
+    this.results.close();
+    return DONE;
+  }
+
+  private readonly sendAll = (): void => {
+    const { socket, results } = this;
+    try {
+      for (let result; (result = results.take(this.sendAll)) !== undefined;) {
+        if (result === null) return this.end?.(DONE);
+        const message = `{"id":${JSON.stringify(this.id)},"type":"next","payload":${this.textOf(result)}}`;
         // A client that stops reading stops its subscription, which keeps only its place in the log.
-        if (socket.bufferedAmount < MAX_BUFFERED_BYTES) socket.send(message);
-        else await new Promise((sent) => socket.send(message, sent));
+        if (socket.bufferedAmount >= MAX_BUFFERED_BYTES) return socket.send(message, this.sendAll);
+        socket.send(message);
       }
-      return { done: true, value: undefined };
-    },
-    async return() {
-      stopped = true;
-      await results.return?.();
-      return { done: true, value: undefined };
-    },
+    } catch (error) {
+      this.end?.(Promise.reject(error));
+      results.close();
+    }
   };
-  return silent;
+
+  private textOf(result: ExecutionResult): string {
+    let text = texts.get(result);
+    if (text === undefined) texts.set(result, (text = JSON.stringify(this.format(result))));
+    return text;
+  }
 }

@@ -8,7 +8,6 @@ import {
   OperationTypeNode,
 } from "graphql";
 import {
-  CloseCode,
   type Context as SocketContext,
   handleProtocols,
   makeServer,
@@ -19,31 +18,17 @@ import type { App } from "../../services/context.js";
 import { RequestError } from "../../services/errors.js";
 import { holdConnection, signIn } from "../../services/sign-in.js";
 import { checkOpeningSize } from "../body.js";
-import { isLarge, LargeInput } from "../large-inputs.js";
 import { MAX_BODY_BYTES, MAX_OPERATIONS_A_SOCKET } from "../limits.js";
 import { execute, subscribe } from "./execution.js";
 import { maskError } from "./masking.js";
-import { push } from "./push.js";
+import { Peer } from "./peer.js";
+import { Push } from "./push.js";
+import { Results } from "./results.js";
 import type { Yoga } from "./yoga.js";
-
-interface Peer {
-  socket: WebSocket;
-  address: string | undefined;
-  /** The size of the message being handled. It is right until the handler's first `await`. */
-  messageBytes: number;
-}
 
 type Connection = SocketContext<Record<string, unknown> | undefined, Peer>;
 
 const GOING_AWAY = 1001;
-const MESSAGE_TOO_BIG = 1009;
-const TRY_AGAIN_LATER = 1013;
-const TOO_MANY_REQUESTS = 4429;
-const CLOSE_CODES: Partial<Record<RequestError["code"], number>> = {
-  LIMIT_EXCEEDED: MESSAGE_TOO_BIG,
-  UNAVAILABLE: TRY_AGAIN_LATER,
-  TOO_MANY_REQUESTS,
-};
 const PING_MS = 15_000;
 
 function authorizationOf({ connectionParams }: Connection): string | undefined {
@@ -64,24 +49,13 @@ export function serveWebSockets(server: Server, app: App, yoga: Yoga): () => Pro
 
   // Not the library's `useServer`, which prints errors unmasked and keeps each request and two timers a socket.
   sockets.on("connection", (socket, request) => {
-    const peer = { socket, address: request.socket.remoteAddress, messageBytes: 0 };
-    const closed = protocol.opened(
-      {
-        protocol: socket.protocol,
-        send: (data) => new Promise((sent) => socket.send(data, () => sent())),
-        close: (code, reason) => socket.close(code, reason),
-        onMessage: (handle) =>
-          // A message comes as one Buffer, since `binaryType` is left alone.
-          socket.on(
-            "message",
-            (data: Buffer) =>
-              void receive(peer, data, handle).catch((error: unknown) => close(app, socket, error)),
-          ),
-      },
-      peer,
-    );
+    const peer = new Peer(socket, request.socket.remoteAddress, app.log);
+    const closed = protocol.opened(peer, peer);
     // `ws` has already closed it, with the code that names the fault.
-    socket.on("error", ignore).on("close", (code, reason) => void closed(code, String(reason)));
+    socket.on("error", ignore).on("close", (code, reason) => {
+      peer.release();
+      void closed(code, String(reason));
+    });
   });
 
   return async () => {
@@ -95,30 +69,6 @@ export function serveWebSockets(server: Server, app: App, yoga: Yoga): () => Pro
     await new Promise((resolve) => sockets.close(resolve));
     clearTimeout(impatient);
   };
-}
-
-async function receive(
-  peer: Peer,
-  data: Buffer,
-  handle: (text: string) => Promise<void>,
-): Promise<void> {
-  // The handler lasts as long as a subscription does, so nothing here waits for a small message.
-  const serve = () => {
-    peer.messageBytes = data.length;
-    return handle(data.toString());
-  };
-  return isLarge(data.length) ? inTurn(data, serve) : serve();
-}
-
-async function inTurn(data: Buffer, serve: () => Promise<void>): Promise<void> {
-  const input = new LargeInput();
-  try {
-    input.hold(data.length);
-    await input.takeTurn(data);
-    await serve();
-  } finally {
-    input.end();
-  }
 }
 
 function ignore(): void {}
@@ -146,21 +96,20 @@ function createProtocol(app: App, yoga: Yoga) {
     result.errors ? { ...result, errors: result.errors.map(mask) } : result;
 
   return makeServer<Record<string, unknown> | undefined, Peer>({
-    // The library's three seconds would turn new sockets away whenever the server is busy.
-    connectionInitWaitTimeout: PING_MS,
+    // `Peer` sees to it, and then lets go of the timer.
+    connectionInitWaitTimeout: 0,
     async onConnect(connection) {
-      const { socket, address, messageBytes } = connection.extra;
+      const peer = connection.extra;
+      const { socket, address } = peer;
+      peer.release();
       try {
-        checkOpeningSize(messageBytes);
+        checkOpeningSize(peer.messageBytes);
         const { caller } = await signIn(app, authorizationOf(connection), { address });
         if (socket.readyState !== socket.OPEN) return false;
-        socket.on(
-          "close",
-          holdConnection(app, caller, (error) => close(app, socket, error)),
-        );
+        peer.release = holdConnection(app, caller, peer.fail);
         return true;
       } catch (error) {
-        close(app, socket, error);
+        peer.fail(error);
         return false;
       }
     },
@@ -169,13 +118,8 @@ function createProtocol(app: App, yoga: Yoga) {
     execute,
     subscribe,
     onOperation: (connection, id, _payload, _args, result) =>
-      Symbol.asyncIterator in result
-        ? push(
-            connection.extra.socket,
-            id,
-            result as AsyncIterableIterator<ExecutionResult>,
-            masked,
-          )
+      result instanceof Results
+        ? new Push(connection.extra.socket, id, result, masked)
         : masked(result as ExecutionResult),
   });
 }
@@ -214,16 +158,4 @@ function withoutHttp(error: GraphQLError): GraphQLError {
   const { http: _http, ...extensions } = error.extensions ?? {};
   const { source, positions, path } = error;
   return new GraphQLError(error.message, { source, positions, path, extensions });
-}
-
-function close(app: App, socket: WebSocket, error: unknown): void {
-  if (error instanceof RequestError && error.code === "UNAUTHENTICATED") {
-    return socket.close(CloseCode.Forbidden, "Forbidden");
-  }
-  const code = error instanceof RequestError && CLOSE_CODES[error.code];
-  // A reason has room for 123 bytes.
-  if (code) return socket.close(code, error.message.slice(0, 123));
-  // Not 4500, after which a client never retries.
-  app.log.error({ err: error }, "socket failed");
-  socket.close(TRY_AGAIN_LATER, "Try again later");
 }

@@ -4,10 +4,10 @@ import { createServer } from "node:http";
 import { useServer } from "graphql-ws/use/ws";
 import { createPubSub, createSchema, createYoga } from "graphql-yoga";
 import { WebSocketServer } from "ws";
+import { seatEvent } from "./seat-event.js";
 
 setMaxListeners(0);
 const pubSub = createPubSub();
-let cursor = 0;
 
 const schema = createSchema({
   typeDefs: `
@@ -17,23 +17,8 @@ const schema = createSchema({
     type Mutation { open: Boolean }
     type Subscription { seatEvents: SeatEvent! }`,
   resolvers: {
-    Query: { eventCursor: () => String(cursor) },
-    Mutation: {
-      open() {
-        const processId = `rpr_${String(++cursor).padStart(31, "0")}`;
-        const deadline = new Date().toISOString();
-        const seat = {
-          id: `${processId}.review`,
-          processId,
-          nodeId: "review",
-          openCount: 2,
-          deadline,
-          priority: 0,
-          subjectTitle: "A submission",
-        };
-        pubSub.publish("seats", { cursor: String(cursor), kind: "OPENED", seat });
-      },
-    },
+    Query: { eventCursor: () => "0" },
+    Mutation: { open: () => pubSub.publish("seats", seatEvent()) },
     Subscription: {
       seatEvents: { subscribe: () => pubSub.subscribe("seats"), resolve: (event) => event },
     },

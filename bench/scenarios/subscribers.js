@@ -43,6 +43,12 @@ async function attach(server, tokens, open) {
   return { bytes, round };
 }
 
+async function peer(name, tokens) {
+  const server = await startServer(new URL(`../peers/${name}.js`, import.meta.url), []);
+  const publish = connect(server.url, "none");
+  return attach(server, tokens, () => publish("mutation { open }"));
+}
+
 export async function run() {
   const app = await startEmpanel();
   const start = await newCampaign(app, "pool");
@@ -55,22 +61,22 @@ export async function run() {
     ),
   );
 
-  const peer = await startServer(new URL("../peers/stock-yoga.js", import.meta.url), []);
-  const publish = connect(peer.url, "none");
-  const theirs = await attach(peer, tokens, () => publish("mutation { open }"));
-
-  const cpu = await inRounds(ROUNDS, { ours: ours.round, theirs: theirs.round });
+  const contenders = {
+    Empanel: ours,
+    "Stock Yoga": await peer("stock-yoga", tokens),
+    "Bare ws, with no GraphQL": await peer("bare-ws", tokens),
+  };
+  const rounds = Object.entries(contenders).map(([name, { round }]) => [name, round]);
+  const cpu = await inRounds(ROUNDS, Object.fromEntries(rounds));
   printTable(
     `One seat opening to ${show(SOCKETS)} subscribers: median of ${ROUNDS} rounds of ${EVENTS} events`,
-    ["Measure", "Empanel", "Stock Yoga", "Times less"],
-    [
-      [
-        "Server CPU ms an event",
-        median(cpu.ours),
-        median(cpu.theirs),
-        pairedRatio(cpu.theirs, cpu.ours),
-      ],
-      ["KB held a socket", ours.bytes / 1000, theirs.bytes / 1000, theirs.bytes / ours.bytes],
-    ],
+    ["Server", "CPU ms an event", "Times less than Yoga", "KB held a socket", "Times less"],
+    Object.entries(contenders).map(([name, { bytes }]) => [
+      name,
+      median(cpu[name]),
+      pairedRatio(cpu["Stock Yoga"], cpu[name]),
+      bytes / 1000,
+      contenders["Stock Yoga"].bytes / bytes,
+    ]),
   );
 }

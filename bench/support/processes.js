@@ -31,7 +31,13 @@ const inherited = Object.fromEntries(
   ),
 );
 
-const PROBE = ["--expose-gc", "--import", new URL("heap-probe.js", import.meta.url).href];
+// Start-up code that V8 drops between two readings would be taken off what was added.
+const PROBE = [
+  "--expose-gc",
+  "--no-flush-bytecode",
+  "--import",
+  new URL("heap-probe.js", import.meta.url).href,
+];
 
 /** Starts a server, and resolves when it has printed its address. */
 export async function startServer(file, args, env) {

@@ -17,6 +17,11 @@ const RECENT = 4096;
 const POLL_MS = 1000;
 const NOTIFY_GAP_MS = 20;
 
+/** Waits for something, and is woken when there may be more of it. It must not throw. */
+export interface Reader {
+  wake(): void;
+}
+
 type Watcher = (event: LogEvent, position: number) => void;
 
 const userOf = (event: LogEvent): string | undefined =>
@@ -31,7 +36,7 @@ export class Feed {
   private head = 0;
   /** Emits the id of each user whose access or eligibility changes. */
   private readonly changes = new EventEmitter().setMaxListeners(0);
-  private waiting = new Set<() => void>();
+  private readonly readers = new Set<Reader>();
   private readonly watchers = new Set<Watcher>();
   private readonly query: Query;
   private reading?: Promise<void>;
@@ -96,13 +101,18 @@ export class Feed {
     else if (fresh.length > 0) this.catchUp();
   }
 
-  /** The next entries after a position, none if it is the latest, or null if they are not in memory. */
-  recentAfter(position: number, limit: number): LogEntry[] | null {
-    const start = this.recent.length - (this.head - position);
-    return start >= 0 ? this.recent.slice(start, start + limit) : null;
+  /** The entry at a position, if it is in memory. */
+  recentAt(position: number): LogEntry | undefined {
+    return this.recent[this.recent.length - 1 - (this.head - position)];
   }
 
-  /** The same from the table, or null if they were pruned. */
+  /** The entries that follow one that is in memory. */
+  recentAfter(position: number, limit: number): LogEntry[] {
+    const start = this.recent.length - (this.head - position);
+    return this.recent.slice(start, start + limit);
+  }
+
+  /** The entries after a position, from the table, or null if they were pruned. */
   async storedAfter(position: number, limit: number): Promise<LogEntry[] | null> {
     const page = await readEvents(this.query, position, Math.min(this.head - position, limit));
     return continues(page, position) ? page.entries : null;
@@ -113,9 +123,13 @@ export class Feed {
     return continues(await readEvents(this.query, position, 1), position);
   }
 
-  /** Calls back once, when there are more entries. The callback must not throw. */
-  whenMore(callback: () => void): void {
-    this.waiting.add(callback);
+  /** Wakes a reader whenever there are more entries, until it is forgotten. */
+  follow(reader: Reader): void {
+    this.readers.add(reader);
+  }
+
+  forget(reader: Reader): void {
+    this.readers.delete(reader);
   }
 
   /** Resolves when this instance has read the log up to a position that the database has reached. */
@@ -132,10 +146,6 @@ export class Feed {
   /** How many committed events this instance has yet to read. */
   async lag(): Promise<number> {
     return Math.max(0, (await readEvents(this.query, 0, 0)).head - this.head);
-  }
-
-  forget(callback: () => void): void {
-    this.waiting.delete(callback);
   }
 
   /** Calls back if a user's rights may have changed since a position. Returns its undoing. */
@@ -168,9 +178,7 @@ export class Feed {
       if (userId) this.changes.emit(userId);
       for (const watcher of this.watchers) watcher(event, position);
     }
-    const woken = this.waiting;
-    this.waiting = new Set();
-    for (const callback of woken) callback();
+    for (const reader of this.readers) reader.wake();
   }
 
   /** A notification can be lost, so the table is also read at a slow beat. */

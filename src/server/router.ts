@@ -64,8 +64,7 @@ export function createRequestListener(app: App, yoga: Yoga, settings: Settings):
       route.method,
       route.path,
       (request, response, params, _store, query) => {
-        const options = { address: request.socket.remoteAddress, recall: route.recall };
-        signIn(app, request.headers.authorization, options)
+        signIn(app, request.headers.authorization, { from: request.socket, recall: route.recall })
           .then((context) => route.handle({ context, request, response, params, query }))
           .catch((error: unknown) => fail(response, error));
       },

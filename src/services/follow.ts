@@ -38,15 +38,12 @@ export async function follow<Item>(
   return new Follower(context, await positionOf(context, after), select);
 }
 
-const NONE: never[] = [];
-
 class Follower<Item> extends Stream<Item> {
   /** What is left to send of the page that ends at `pageEnd`, last first. */
-  private pending: { position: number; item: Item }[] = NONE;
+  private pending?: { position: number; item: Item }[];
   private pageEnd: number;
   private callerChanged = false;
   private unwatch?: () => void;
-  private readonly onEntry = () => this.wake();
 
   constructor(
     private readonly context: Context,
@@ -57,37 +54,48 @@ class Follower<Item> extends Stream<Item> {
     this.pageEnd = position;
   }
 
+  // This runs for every subscriber at every commit, so it waits and allocates only where it has to.
   protected poll(): Item | undefined {
     const { feed } = this.context;
-    // A subscriber who has fallen behind must not go on with rights that they have since lost.
-    this.unwatch ??= watchCaller(this.context, this.context.caller, () => {
-      this.callerChanged = true;
-      queueMicrotask(this.onEntry);
-    });
-    for (;;) {
-      if (this.callerChanged) return this.after(this.signInAgain());
-      const next = this.pending.pop();
+    this.unwatch ??= this.watch();
+    while (!this.callerChanged) {
+      const next = this.pending?.pop();
       this.position = next?.position ?? this.pageEnd;
       if (next) return next.item;
-      this.pending = NONE;
+      this.pending = undefined;
+      if (this.position >= feed.position) return undefined;
 
-      const entries = feed.recentAfter(this.position, PAGE);
-      if (!entries) return this.after(this.readStoredPage());
-      if (entries.length === 0) return void feed.whenMore(this.onEntry);
-      // This runs for every subscriber at every commit, so it waits only where it has to.
-      const selecting = this.selectFrom(entries);
-      if (selecting) return this.after(selecting);
+      const entry = feed.recentAt(this.position + 1);
+      if (!entry) return this.after(this.readStoredPage());
+      const item = this.select(entry);
+      if (item instanceof Promise) {
+        // The rest of the page is selected with it, so that their reads are batched.
+        const rest = feed.recentAfter(entry.position, PAGE);
+        return this.after(this.keep([entry, ...rest], [item, ...rest.map(this.select)]));
+      }
+      this.position = this.pageEnd = entry.position;
+      if (item !== undefined) return item;
     }
+    return this.after(this.signInAgain());
+  }
+
+  private watch(): () => void {
+    this.context.feed.follow(this);
+    // A subscriber who has fallen behind must not go on with rights that they have since lost.
+    return watchCaller(this.context, this.context.caller, () => {
+      this.callerChanged = true;
+      queueMicrotask(() => this.wake());
+    });
   }
 
   protected release(): void {
     this.unwatch?.();
-    this.context.feed.forget(this.onEntry);
+    this.context.feed.forget(this);
   }
 
   private async signInAgain(): Promise<void> {
     this.callerChanged = false;
-    this.pending = NONE;
+    this.pending = undefined;
     this.pageEnd = this.position;
     // The resolvers of each event read the caller from this same context.
     this.context.caller = await signInAgain(this.context, this.context.caller);
@@ -96,24 +104,18 @@ class Follower<Item> extends Stream<Item> {
   private async readStoredPage(): Promise<void> {
     const entries = await this.context.feed.storedAfter(this.position, PAGE);
     if (!entries) throw expired();
-    await this.selectFrom(entries);
+    await this.keep(entries, entries.map(this.select));
   }
 
-  private selectFrom(entries: LogEntry[]): Promise<void> | void {
-    const items = entries.map(this.select);
-    if (!items.some((item) => item instanceof Promise))
-      return this.keep(entries, items as (Item | undefined)[]);
+  private async keep(entries: LogEntry[], selecting: ReturnType<Select<Item>>[]): Promise<void> {
     // oxlint-disable-next-line typescript/await-thenable -- some of them are promises
-    return Promise.all(items).then((selected) => this.keep(entries, selected));
-  }
-
-  private keep(entries: LogEntry[], items: (Item | undefined)[]): void {
-    const pending = [];
+    const items = await Promise.all(selecting);
+    this.pending = [];
     for (const [index, { position }] of entries.entries()) {
       const item = items[index];
-      if (item !== undefined) pending.push({ position, item });
+      if (item !== undefined) this.pending.push({ position, item });
       this.pageEnd = position;
     }
-    this.pending = pending.reverse();
+    this.pending.reverse();
   }
 }

@@ -24,8 +24,8 @@ export const hashOfSecret = (secret: string): string => hash("sha256", secret);
 type Signed = Pick<Caller, "id" | "credential" | "position">;
 
 export interface SignInOptions {
-  /** Of a request from the network, whose failure counts against it. */
-  address?: string;
+  /** Of a request from the network, whose failure counts against its address. */
+  from?: { remoteAddress?: string };
   /** Tries memory first. Only for a request that does nothing before it calls a use case. */
   recall?: boolean;
 }
@@ -34,17 +34,26 @@ export interface SignInOptions {
 export async function signIn(
   app: App,
   authorization: string | null | undefined,
-  { address, recall }: SignInOptions = {},
+  { from, recall }: SignInOptions = {},
 ): Promise<Context> {
   try {
     const credential = authorization ? await credentialOf(app, authorization) : NO_TOKEN;
-    const recalled = recall ? recallCaller(app, credential) : undefined;
-    return { ...app, caller: recalled ?? (await readCaller(app, credential)) };
+    return await signInWith(app, credential, recall);
   } catch (error) {
-    if (address !== undefined && error instanceof RequestError && error.code === "UNAUTHENTICATED")
-      countFailedSignIn(app, address);
+    if (from && error instanceof RequestError && error.code === "UNAUTHENTICATED")
+      countFailedSignIn(app, from.remoteAddress ?? "");
     throw error;
   }
+}
+
+/** The context of one of many requests on a connection, which has shown its credential. */
+export async function signInWith(
+  app: App,
+  credential: Credential,
+  recall = false,
+): Promise<Context> {
+  const recalled = recall ? recallCaller(app, credential) : undefined;
+  return { ...app, caller: recalled ?? (await readCaller(app, credential)) };
 }
 
 function credentialOf({ issuer }: App, authorization: string): Credential | Promise<Credential> {
@@ -71,9 +80,12 @@ export function watchCaller(
 ): () => void {
   const { credential } = caller;
   const unwatch = feed.watchUser(caller, callback);
-  return "expiresAt" in credential
-    ? both(unwatch, atExpiry(clock, credential.expiresAt, callback))
-    : unwatch;
+  if (!("expiresAt" in credential)) return unwatch;
+  const cancel = atExpiry(clock, credential.expiresAt, callback);
+  return () => {
+    cancel();
+    unwatch();
+  };
 }
 
 function atExpiry(clock: Clock, expiresAt: number, callback: () => void): () => void {
@@ -87,11 +99,6 @@ function atExpiry(clock: Clock, expiresAt: number, callback: () => void): () => 
   return () => cancel();
 }
 
-const both = (first: () => void, second: () => void) => () => {
-  first();
-  second();
-};
-
 /** Counts an open connection, and calls back if its caller loses access. Returns its undoing. */
 export function holdConnection(
   app: App,
@@ -99,24 +106,33 @@ export function holdConnection(
   onLoss: (error: unknown) => void,
 ): () => void {
   const caller = { id, credential, position };
-  return both(
-    app.quotas.connections.take(caller),
-    watchCaller(app, caller, () => void signInAgain(app, caller).catch(onLoss)),
-  );
+  const release = app.quotas.connections.take(caller);
+  const unwatch = watchCaller(app, caller, () => void signInAgain(app, caller).catch(onLoss));
+  return () => {
+    release();
+    unwatch();
+  };
 }
 
 // An email has an "@", and a hash has none.
 const keyOf = (credential: Credential): string =>
   "email" in credential ? credential.email : credential.tokenHash;
 
-function recallCaller({ store: { memory } }: App, credential: Credential): Caller | undefined {
+function checkExpiry({ clock }: App, credential: Credential): void {
+  if ("expiresAt" in credential && credential.expiresAt <= clock.now()) throw expiredJwt();
+}
+
+function recallCaller(app: App, credential: Credential): Caller | undefined {
+  checkExpiry(app, credential);
+  const { memory } = app.store;
   const account = memory.account(keyOf(credential));
   const { position } = memory;
   return account && { ...callerOf(account, credential, position), recalledAt: position };
 }
 
-async function readCaller({ load, clock, store }: App, credential: Credential): Promise<Caller> {
-  if ("expiresAt" in credential && credential.expiresAt <= clock.now()) throw expiredJwt();
+async function readCaller(app: App, credential: Credential): Promise<Caller> {
+  checkExpiry(app, credential);
+  const { load, store } = app;
   const key = keyOf(credential);
   const { account, position } = await present(
     "email" in credential ? load.signInByEmail(key) : load.signIn(key),

@@ -1,21 +1,23 @@
+import type { Reader } from "../db/feed.js";
+
 /**
- * Items that arrive over time. A socket takes them with a callback, which spares it several
+ * Items that arrive over time. A socket takes them as they come, which spares it several
  * promises for each event and subscriber. Anything else can iterate.
  */
-export abstract class Stream<Item> implements AsyncIterableIterator<Item> {
+export abstract class Stream<Item> implements AsyncIterableIterator<Item>, Reader {
   protected closed = false;
   /** Set while a reader is waiting. */
-  protected reader?: () => void;
+  protected reader?: Reader;
   private busy = false;
   private failure?: { error: unknown };
 
-  /** An item, if one is ready. Otherwise it sees to it that `reader` is called when one may be. */
+  /** An item, if one is ready. Otherwise it sees to it that `wake` is called when one may be. */
   protected abstract poll(): Item | undefined;
 
   protected abstract release(): void;
 
-  /** The next item; null at the end; or undefined, and then `reader` is called once, later. */
-  take(reader: () => void): Item | null | undefined {
+  /** The next item; null at the end; or undefined, and then `reader` is woken once, later. */
+  take(reader: Reader): Item | null | undefined {
     if (this.closed) return null;
     if (this.failure) throw this.failure.error;
     this.reader = reader;
@@ -31,10 +33,10 @@ export abstract class Stream<Item> implements AsyncIterableIterator<Item> {
     this.wake();
   }
 
-  protected wake(): void {
+  wake(): void {
     const { reader } = this;
     this.reader = undefined;
-    reader?.();
+    reader?.wake();
   }
 
   /** Nothing is polled until the work is done. If it fails, the next `take` throws. */
@@ -57,7 +59,7 @@ export abstract class Stream<Item> implements AsyncIterableIterator<Item> {
     for (;;) {
       let item: Item | null | undefined;
       await new Promise<void>((resolve) => {
-        item = this.take(resolve);
+        item = this.take({ wake: resolve });
         if (item !== undefined) resolve();
       });
       if (item === null) return this.return();

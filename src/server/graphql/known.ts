@@ -33,7 +33,7 @@ export function useKnownDocuments(
 
       setParamsHandler(async () => {
         const contextValue = await signIn(app, req.headers.authorization, {
-          address: req.socket.remoteAddress,
+          from: req.socket,
           // Every mutation begins with its use case.
           recall: kind === OperationTypeNode.MUTATION,
         });

@@ -1,6 +1,8 @@
+import type { Socket } from "node:net";
 import { CloseCode, type WebSocket as Adapter } from "graphql-ws";
 import type { Logger } from "pino";
 import type { WebSocket } from "ws";
+import type { Credential } from "../../services/context.js";
 import { RequestError } from "../../services/errors.js";
 import { isLarge, LargeInput } from "../large-inputs.js";
 
@@ -16,22 +18,28 @@ const GREETING_MS = 15_000;
 
 type Handle = (text: string) => Promise<void>;
 
-const closeUngreeted = (socket: WebSocket): void =>
-  socket.close(CloseCode.ConnectionInitialisationTimeout, "Connection initialisation timeout");
+function awaitGreeting(socket: WebSocket): () => void {
+  const close = () =>
+    socket.close(CloseCode.ConnectionInitialisationTimeout, "Connection initialisation timeout");
+  const timer = setTimeout(close, GREETING_MS);
+  return () => clearTimeout(timer);
+}
 
 /** One socket, as graphql-ws sees it. It is a class so that thousands of them share their methods. */
 export class Peer implements Adapter {
   /** The size of the message being handled. It is right until the handler's first `await`. */
   messageBytes = 0;
+  /** Set when it has signed in, before which it can run nothing. */
+  credential?: Credential;
   /** Gives up what the socket holds: at first, its wait for a greeting. */
   release: () => void;
 
   constructor(
     readonly socket: WebSocket,
-    readonly address: string | undefined,
+    readonly from: Socket,
     private readonly log: Logger,
   ) {
-    this.release = clearTimeout.bind(null, setTimeout(closeUngreeted, GREETING_MS, socket));
+    this.release = awaitGreeting(socket);
   }
 
   get protocol(): string {

@@ -31,7 +31,7 @@ export class Push implements AsyncIterableIterator<never> {
   next(): Promise<typeof DONE> {
     return new Promise((resolve) => {
       this.end = resolve;
-      this.sendAll();
+      this.wake();
     });
   }
 
@@ -40,21 +40,22 @@ export class Push implements AsyncIterableIterator<never> {
     return DONE;
   }
 
-  private readonly sendAll = (): void => {
+  wake(): void {
     const { socket, results } = this;
     try {
-      for (let result; (result = results.take(this.sendAll)) !== undefined;) {
+      for (let result; (result = results.take(this)) !== undefined;) {
         if (result === null) return this.end?.(DONE);
         const message = `{"id":${JSON.stringify(this.id)},"type":"next","payload":${this.textOf(result)}}`;
         // A client that stops reading stops its subscription, which keeps only its place in the log.
-        if (socket.bufferedAmount >= MAX_BUFFERED_BYTES) return socket.send(message, this.sendAll);
+        if (socket.bufferedAmount >= MAX_BUFFERED_BYTES)
+          return socket.send(message, () => this.wake());
         socket.send(message);
       }
     } catch (error) {
       this.end?.(Promise.reject(error));
       results.close();
     }
-  };
+  }
 
   private textOf(result: ExecutionResult): string {
     let text = texts.get(result);

@@ -1,5 +1,6 @@
 /** Turns a subscription's notices into results. */
 import { type ExecutionArgs, type ExecutionResult, locatedError } from "graphql";
+import type { Reader } from "../../db/feed.js";
 import type { Context } from "../../services/context.js";
 import { Stream } from "../../services/stream.js";
 import type { Run } from "./compile.js";
@@ -17,7 +18,6 @@ const switchesOf = ({ variableValues }: ExecutionArgs): string =>
 
 export class Results extends Stream<ExecutionResult> {
   private readonly switches: string;
-  private readonly onNotice = () => this.wake();
   private ready?: ExecutionResult;
   private giveBack?: () => void;
 
@@ -30,7 +30,7 @@ export class Results extends Stream<ExecutionResult> {
     this.switches = switchesOf(args);
   }
 
-  override take(reader: () => void): ExecutionResult | null | undefined {
+  override take(reader: Reader): ExecutionResult | null | undefined {
     try {
       return super.take(reader);
     } catch (error) {
@@ -49,7 +49,7 @@ export class Results extends Stream<ExecutionResult> {
     this.ready = undefined;
     if (ready) return ready;
 
-    const notice = this.notices.take(this.onNotice);
+    const notice = this.notices.take(this);
     if (!notice) return undefined;
     const result = this.resolveOnce(notice);
     return result instanceof Promise

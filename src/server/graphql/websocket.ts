@@ -16,7 +16,7 @@ import {
 import { type WebSocket, WebSocketServer } from "ws";
 import type { App } from "../../services/context.js";
 import { RequestError } from "../../services/errors.js";
-import { holdConnection, signIn } from "../../services/sign-in.js";
+import { holdConnection, signIn, signInWith } from "../../services/sign-in.js";
 import { checkOpeningSize } from "../body.js";
 import { MAX_BODY_BYTES, MAX_OPERATIONS_A_SOCKET } from "../limits.js";
 import { execute, subscribe } from "./execution.js";
@@ -49,7 +49,7 @@ export function serveWebSockets(server: Server, app: App, yoga: Yoga): () => Pro
 
   // Not the library's `useServer`, which prints errors unmasked and keeps each request and two timers a socket.
   sockets.on("connection", (socket, request) => {
-    const peer = new Peer(socket, request.socket.remoteAddress, app.log);
+    const peer = new Peer(socket, request.socket, app.log);
     const closed = protocol.opened(peer, peer);
     // `ws` has already closed it, with the code that names the fault.
     socket.on("error", ignore).on("close", (code, reason) => {
@@ -100,12 +100,13 @@ function createProtocol(app: App, yoga: Yoga) {
     connectionInitWaitTimeout: 0,
     async onConnect(connection) {
       const peer = connection.extra;
-      const { socket, address } = peer;
+      const { socket, from } = peer;
       peer.release();
       try {
         checkOpeningSize(peer.messageBytes);
-        const { caller } = await signIn(app, authorizationOf(connection), { address });
+        const { caller } = await signIn(app, authorizationOf(connection), { from });
         if (socket.readyState !== socket.OPEN) return false;
+        peer.credential = caller.credential;
         peer.release = holdConnection(app, caller, peer.fail);
         return true;
       } catch (error) {
@@ -149,7 +150,7 @@ async function prepare(
     document,
     operationName,
     variableValues,
-    contextValue: await signIn(app, authorizationOf(connection), { recall }),
+    contextValue: await signInWith(app, connection.extra.credential!, recall),
   };
 }
 

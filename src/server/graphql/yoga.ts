@@ -59,8 +59,7 @@ export function createGraphQL(app: App) {
   const documentCache = cacheOfDocuments<DocumentNode>();
   return createYoga<Transport>({
     schema: limitedSchema,
-    context: ({ req }) =>
-      signIn(app, req.headers.authorization, { address: req.socket.remoteAddress }),
+    context: ({ req }) => signIn(app, req.headers.authorization, { from: req.socket }),
     plugins: [
       maxTokensPlugin({ n: MAX_QUERY_TOKENS }),
       useParserGuard(),

@@ -119,11 +119,14 @@ test.each<[string, Ending]>([
   await start();
   await stream.next();
   const socket = (await openSocket(reviewer.token!)).closed;
+  await ok(reviewer.claimNextSeat());
+  await stream.next();
 
   await end({ id: reviewer.id, email });
 
   await expect(stream.next()).rejects.toMatchObject(REFUSED);
   expect(await socket).toMatchObject({ code: 4403 });
+  await expect(reviewer.claimNextSeat()).rejects.toMatchObject(REFUSED);
   await expect(reviewer.me()).rejects.toMatchObject(REFUSED);
 });
 

@@ -83,7 +83,23 @@ test.each<[string, string, RegExp, Record<string, unknown>?]>([
   const user = await newUser(app);
   const overHttp = await user.graphql(query, variables);
   expect(overHttp.errors[0].message).toMatch(message);
+  // A document that has been run before takes a shorter way.
+  expect(await user.graphql(query, variables)).toEqual(overHttp);
   expect(gist(await socketOf(user.token)(query, variables))).toEqual(gist(overHttp));
+});
+
+test("a mutation that has been run before still needs a POST and a good token", async () => {
+  const user = await newUser(app);
+  const query = "mutation { claimNextSeat { userErrors { code } } }";
+  const post = (actor = user) =>
+    actor.fetch("/graphql", {
+      method: "POST",
+      headers: { "content-type": "application/json" },
+      body: JSON.stringify({ query }),
+    });
+  expect([(await post()).status, (await post()).status]).toEqual([200, 200]);
+  expect((await user.fetch(`/graphql?${new URLSearchParams({ query })}`)).status).toBe(405);
+  expect((await post(app.actor("emp_unknown"))).status).toBe(401);
 });
 
 test("the introspection query is within the limits, signed in or not", async () => {
@@ -98,6 +114,7 @@ test("an internal error is masked alike, with a reference that the log has", asy
   await own.inspect(({ pool }) => pool.query(`ALTER TABLE "Organization" RENAME TO "Elsewhere"`));
   const query = "{ organizations { nodes { id } } }";
   for (const reply of [
+    await own.operator.graphql(query),
     await own.operator.graphql(query),
     await socketOf(OPERATOR_TOKEN, own)(query),
   ]) {

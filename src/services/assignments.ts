@@ -124,12 +124,8 @@ async function pageOfAssignments(
   };
   return pageOfViews(
     input,
-    (slice) =>
-      context.store.prisma.reviewAssignment.findMany({
-        ...slice,
-        where: { ...slice.where, ...filter },
-        select: { id: true },
-      }),
+    filter,
+    (slice) => context.store.prisma.reviewAssignment.findMany({ ...slice, select: { id: true } }),
     ({ id }) => showAssignment(context, id),
   );
 }

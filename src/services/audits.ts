@@ -194,7 +194,7 @@ export const getAuditSample = useCase("operate", z.object({ id: reference }), ({
 );
 
 export const listAuditSamples = useCase("operate", pageInput, ({ store }, input) =>
-  pageOfRows(input, (slice) => store.prisma.auditSample.findMany(slice)),
+  pageOfRows(input, {}, (slice) => store.prisma.auditSample.findMany(slice)),
 );
 
 export interface AuditView {
@@ -208,12 +208,8 @@ export const listAudits = useCase(
   (context, { sampleId, ...page }) =>
     pageOfViews(
       page,
-      (slice) =>
-        context.store.prisma.reviewProcess.findMany({
-          ...slice,
-          where: { ...slice.where, auditOf: { sampleId } },
-          select: { id: true },
-        }),
+      { auditOf: { sampleId } },
+      (slice) => context.store.prisma.reviewProcess.findMany({ ...slice, select: { id: true } }),
       async ({ id }): Promise<AuditView> => ({
         process: await present(showProcess(context, await context.load.process(id))),
         original: await present(showOriginal(context, id)),

@@ -103,8 +103,6 @@ export const listCampaigns = useCase(
       public: input.public ?? undefined,
       retiredAt: whenSet(input.retired),
     };
-    return pageOfRows(input, (slice) =>
-      context.store.prisma.campaign.findMany({ ...slice, where: { ...slice.where, ...filter } }),
-    );
+    return pageOfRows(input, filter, (slice) => context.store.prisma.campaign.findMany(slice));
   },
 );

@@ -82,10 +82,7 @@ export const listContracts = useCase(
   "read",
   pageInput.extend({ slug: reference.nullish() }),
   ({ store }, input) =>
-    pageOfRows(input, (slice) =>
-      store.prisma.verifierContract.findMany({
-        ...slice,
-        where: { ...slice.where, slug: input.slug ?? undefined },
-      }),
+    pageOfRows(input, { slug: input.slug ?? undefined }, (slice) =>
+      store.prisma.verifierContract.findMany(slice),
     ),
 );

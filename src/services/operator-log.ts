@@ -34,12 +34,8 @@ export const listOperatorActions = useCase(
     const couldReview = caller.pools.length > 0;
     return pageOfViews(
       input,
-      (slice) =>
-        store.prisma.operatorAction.findMany({
-          ...slice,
-          where: { ...slice.where, ...filter },
-          include: { ending: true },
-        }),
+      filter,
+      (slice) => store.prisma.operatorAction.findMany({ ...slice, include: { ending: true } }),
       async ({ ending, ids, ...entry }): Promise<ActionView> => {
         const withheld =
           couldReview && entry.userId !== caller.id && AUTHORING.includes(entry.action);

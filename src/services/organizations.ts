@@ -85,8 +85,6 @@ export const listOrganizations = useCase(
       retiredAt: whenSet(input.retired),
       members: caller.operator ? undefined : { some: { userId: caller.id } },
     };
-    return pageOfRows(input, (slice) =>
-      store.prisma.organization.findMany({ ...slice, where: { ...slice.where, ...filter } }),
-    );
+    return pageOfRows(input, filter, (slice) => store.prisma.organization.findMany(slice));
   },
 );

@@ -56,27 +56,33 @@ export function toPage<Node>(found: Page<Node>["edges"], { first, after }: PageI
   return { edges, pageInfo };
 }
 
-interface Slice {
-  where: { id?: { lt: string } };
+interface Slice<Filter> {
+  where: { AND: [Filter, { id?: { lt: string } }] };
   orderBy: { id: "desc" };
   take: number;
 }
 
+/** `slice` is what `findMany` takes. Rows from elsewhere are those with ids below `before`. */
+type Fetch<Filter, Row> = (slice: Slice<Filter>, before?: string) => Promise<Row[]>;
+
 /** A page of rows, newest first. */
-export const pageOfRows = <Row extends { id: string }>(
+export const pageOfRows = <Filter, Row extends { id: string }>(
   input: PageInput,
-  fetch: (slice: Slice) => Promise<Row[]>,
-): Promise<Page<Row>> => pageOfViews(input, fetch, async (row) => row);
+  filter: Filter,
+  fetch: Fetch<Filter, Row>,
+): Promise<Page<Row>> => pageOfViews(input, filter, fetch, async (row) => row);
 
 /** The same, less the rows that `show` withholds. Those leave no trace in the page's length. */
-export async function pageOfViews<Row extends { id: string }, Node>(
+export async function pageOfViews<Filter, Row extends { id: string }, Node>(
   input: PageInput,
-  fetch: (slice: Slice) => Promise<Row[]>,
+  filter: Filter,
+  fetch: Fetch<Filter, Row>,
   show: (row: Row) => Promise<Node | null>,
 ): Promise<Page<Node>> {
   let lt = input.after == null ? undefined : fromCursor(input.after, z.string());
   return fillPage(input, async (take) => {
-    const rows = await fetch({ where: lt ? { id: { lt } } : {}, orderBy: { id: "desc" }, take });
+    const where: Slice<Filter>["where"] = { AND: [filter, lt ? { id: { lt } } : {}] };
+    const rows = await fetch({ where, orderBy: { id: "desc" }, take }, lt);
     lt = rows.at(-1)?.id;
     return Promise.all(
       rows.map(async (row) => ({ cursor: toCursor(row.id), node: await show(row) })),

@@ -123,9 +123,10 @@ async function addRevision(
 export function revisionsOf({ load }: App, problemId: string, page: z.input<typeof pageInput>) {
   return pageOfViews(
     parseInput(pageInput, page),
-    async ({ where, take }) => {
+    {},
+    async ({ take }, before) => {
       const revisions = (await load.revisionIdsOfProblem(problemId)) ?? [];
-      return revisions.filter(({ id }) => !where.id || id < where.id.lt).slice(0, take);
+      return revisions.filter(({ id }) => !before || id < before).slice(0, take);
     },
     ({ id }) => present(load.problemRevision(id)),
   );
@@ -145,8 +146,6 @@ export const listProblems = useCase(
       campaign: browsableCampaigns(context),
       retiredAt: whenSet(input.retired),
     };
-    return pageOfRows(input, (slice) =>
-      context.store.prisma.problem.findMany({ ...slice, where: { ...slice.where, ...filter } }),
-    );
+    return pageOfRows(input, filter, (slice) => context.store.prisma.problem.findMany(slice));
   },
 );

@@ -111,12 +111,8 @@ export const listProcesses = useCase(
     };
     return pageOfViews(
       input,
-      (slice) =>
-        context.store.prisma.reviewProcess.findMany({
-          ...slice,
-          where: { ...slice.where, ...filter },
-          select: { id: true },
-        }),
+      filter,
+      (slice) => context.store.prisma.reviewProcess.findMany({ ...slice, select: { id: true } }),
       async ({ id }) => {
         const view = await showProcess(context, await context.load.process(id));
         // An outcome that is withheld matches no filter, or the filter would reveal it.

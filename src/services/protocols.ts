@@ -139,8 +139,6 @@ export const listProtocols = useCase(
       yankedAt: whenSet(input.yanked),
       namedBy: input.current == null ? undefined : input.current ? { isNot: null } : { is: null },
     };
-    return pageOfRows(input, (slice) =>
-      store.prisma.reviewProtocol.findMany({ ...slice, where: { ...slice.where, ...filter } }),
-    );
+    return pageOfRows(input, filter, (slice) => store.prisma.reviewProtocol.findMany(slice));
   },
 );

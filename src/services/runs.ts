@@ -120,12 +120,8 @@ export const listRuns = useCase(
     };
     return pageOfViews(
       input,
-      (slice) =>
-        context.store.prisma.verificationRun.findMany({
-          ...slice,
-          where: { ...slice.where, ...filter },
-          select: { id: true },
-        }),
+      filter,
+      (slice) => context.store.prisma.verificationRun.findMany({ ...slice, select: { id: true } }),
       async ({ id }) => {
         const view = await showRun(context, await context.load.run(id));
         // A result that is withheld matches no filter, or the filter would reveal it.

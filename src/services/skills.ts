@@ -72,8 +72,6 @@ export const listSkillVersions = useCase(
   pageInput.extend({ slug: reference.nullish(), yanked: z.boolean().nullish() }),
   ({ store }, input) => {
     const filter = { slug: input.slug ?? undefined, yankedAt: whenSet(input.yanked) };
-    return pageOfRows(input, (slice) =>
-      store.prisma.skillVersion.findMany({ ...slice, where: { ...slice.where, ...filter } }),
-    );
+    return pageOfRows(input, filter, (slice) => store.prisma.skillVersion.findMany(slice));
   },
 );

@@ -90,8 +90,6 @@ export const listTokens = useCase(
       throw new RequestError("FORBIDDEN", "Only operators can list another user's tokens.");
     }
     const filter = { userId, revokedAt: whenSet(input.revoked) };
-    return pageOfRows(input, (slice) =>
-      store.prisma.token.findMany({ ...slice, where: { ...slice.where, ...filter } }),
-    );
+    return pageOfRows(input, filter, (slice) => store.prisma.token.findMany(slice));
   },
 );

@@ -104,8 +104,6 @@ export const listUsers = useCase(
       memberships: organizationId ? { some: { organizationId } } : undefined,
       reviewerOf: campaignId ? { some: { campaignId } } : undefined,
     };
-    return pageOfRows(input, (slice) =>
-      context.store.prisma.user.findMany({ ...slice, where: { ...slice.where, ...filter } }),
-    );
+    return pageOfRows(input, filter, (slice) => context.store.prisma.user.findMany(slice));
   },
 );

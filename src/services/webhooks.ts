@@ -110,7 +110,7 @@ export const deleteEndpoint = action(
 );
 
 export const listEndpoints = useCase("operate", pageInput, ({ store }, input) =>
-  pageOfRows(input, (slice) => store.prisma.webhookEndpoint.findMany(slice)),
+  pageOfRows(input, {}, (slice) => store.prisma.webhookEndpoint.findMany(slice)),
 );
 
 export type DeliveryView = Delivery &
@@ -120,10 +120,10 @@ export const listDeliveries = useCase(
   "operate",
   pageInput.extend({ endpointId: reference.nullish(), failed: z.boolean().nullish() }),
   ({ store }, { endpointId, failed, ...page }) =>
-    pageOfRows(page, async ({ where, take }): Promise<DeliveryView[]> => {
+    pageOfRows(page, {}, async ({ take }, before): Promise<DeliveryView[]> => {
       const runAt = failed == null ? undefined : failed ? null : { not: null };
       const tasks = await store.prisma.task.findMany({
-        where: { ...deliveriesTo(endpointId), key: where.id, runAt },
+        where: { ...deliveriesTo(endpointId), key: { lt: before }, runAt },
         orderBy: { key: "desc" },
         take,
       });

@@ -123,9 +123,10 @@ export const listProgramMembers = useCase(
     const ids = [...members.keys()].toSorted().toReversed();
     return pageOfViews(
       input,
-      async ({ where, take }) =>
+      {},
+      async ({ take }, before) =>
         ids
-          .filter((id) => !where.id || id < where.id.lt)
+          .filter((id) => !before || id < before)
           .slice(0, take)
           .map((id) => ({ id })),
       async ({ id }): Promise<ProgramMembership> => ({ userId: id, roles: members.get(id) ?? [] }),

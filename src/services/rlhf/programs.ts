@@ -159,7 +159,7 @@ export const listRlhfPrograms = useCase("read", pageInput, ({ store, caller }, i
   const ids = caller.operator
     ? undefined
     : [...caller.pools, ...caller.roles.map(({ programId }) => programId)];
-  return pageOfRows(input, (slice) =>
-    store.prisma.rlhfProgram.findMany({ ...slice, where: { id: { ...slice.where.id, in: ids } } }),
+  return pageOfRows(input, { id: { in: ids } }, (slice) =>
+    store.prisma.rlhfProgram.findMany(slice),
   );
 });

@@ -174,7 +174,8 @@ export const listRlhfRecords = useCase(
     const { rlhfRecord, rlhfTotal } = context.store.prisma;
     const page = await pageOfViews(
       input,
-      (slice) => rlhfRecord.findMany({ ...slice, where: { ...slice.where, ...where } }),
+      where,
+      (slice) => rlhfRecord.findMany(slice),
       async (row) => viewRecord(fromRecordRow(row), member),
     );
 

@@ -37,8 +37,8 @@ export const listSubjects = useCase(
     };
     return pageOfViews(
       input,
-      (slice) =>
-        context.store.prisma.subject.findMany({ ...slice, where: { ...slice.where, ...filter } }),
+      filter,
+      (slice) => context.store.prisma.subject.findMany(slice),
       (subject) => showSubject(context, subject),
     );
   },

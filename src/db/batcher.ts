@@ -5,7 +5,8 @@ export interface Call<Input, Output> {
 }
 
 interface BatchLimits {
-  size: number;
+  /** Given how many calls are waiting, and how many the last batch had. */
+  size: (waiting: number, last: number) => number;
   concurrency: number;
 }
 
@@ -19,6 +20,7 @@ export function batcher<Input, Output>(
 ): (input: Input) => Promise<Output> {
   const waiting: Call<Input, Output>[] = [];
   let running = 0;
+  let last = 0;
   let scheduled = false;
 
   function schedule(): void {
@@ -28,7 +30,8 @@ export function batcher<Input, Output>(
   }
 
   async function serveNext(): Promise<void> {
-    const calls = waiting.splice(0, size);
+    const calls = waiting.splice(0, size(waiting.length, last));
+    last = calls.length;
     scheduled = false;
     running++;
     schedule();
@@ -59,7 +62,7 @@ export function loader<Value>(
       const values = await load([...new Set(calls.map((call) => call.input))]);
       for (const call of calls) call.resolve(values.get(call.input));
     },
-    { size: 5000, concurrency: 2 },
+    { size: () => 5000, concurrency: 2 },
   );
 }
 

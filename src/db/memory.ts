@@ -95,7 +95,10 @@ export class Memory {
       for (const { id, reviewerId, status, holdUntil } of changedAssignments(before, after)) {
         const holds = this.reviewers.peek(reviewerId ?? "")?.holds;
         if (status === "accepted" && holdUntil !== null) holds?.set(id, holdUntil);
-        else holds?.delete(id);
+        else {
+          holds?.delete(id);
+          this.processOfAssignment.delete(id);
+        }
       }
     }
   }

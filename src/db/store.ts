@@ -25,6 +25,7 @@ export interface Transaction {
 
 type JobCall = Call<Job<unknown>, unknown>;
 
+const MAX_GROUP = 256;
 const DEADLOCK_TRIES = 3;
 // Five seconds each, so two minutes in all.
 const LOCK_TRIES = 24;
@@ -39,7 +40,9 @@ export class Store {
   /** Whether someone else wrote during the last group, in which case memory is not worth a try. */
   private contended = false;
   private readonly enqueue = batcher((calls: JobCall[]) => this.commitGroup(calls), {
-    size: 256,
+    // Half of those who are busy. If all of them moved as one, the server would idle while the
+    // database worked, and then the other way round.
+    size: (waiting, last) => Math.min(MAX_GROUP, Math.ceil((waiting + last) / 2)),
     concurrency: 1,
   });
 

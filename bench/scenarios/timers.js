@@ -57,10 +57,13 @@ async function pushes() {
   const delays = [];
   while (delays.length < SAMPLES)
     delays.push(await timed(() => Promise.all([received.reached(1), send(CLAIM)])));
-  await Promise.all([
-    received.reached(SAMPLES),
-    endHoldsAt(app.database, "now() + interval '3 s' + n * interval '17 ms'"),
-  ]);
+
+  // It remembers the holds, and would not know that they were moved.
+  await app.server.stop();
+  const lapsed = received.reached(SAMPLES);
+  await endHoldsAt(app.database, "now() + interval '5 s' + n * interval '17 ms'");
+  await startEmpanel({ database: app.database });
+  await lapsed;
 
   const row = (name, values) => [name, median(values), percentile(values, 0.99)];
   printTable(

@@ -1,4 +1,4 @@
-/** Who a token or an email belongs to. It is read afresh for each request, so a change counts at once. */
+/** Who a token or an email belongs to. */
 import { EVERYONE } from "../engine/eligibility.js";
 import type { MemberRole, Scope } from "./generated/prisma/client.js";
 import { one, type Query, statement } from "./sql.js";

@@ -5,9 +5,13 @@ export interface Call<Input, Output> {
 }
 
 interface BatchLimits {
-  /** Given how many calls are waiting, and how many the last batch had. */
-  size: (waiting: number, last: number) => number;
+  size: number;
   concurrency: number;
+  /**
+   * Keeps the database busy while callers are answered: the next batch starts at once, with at most
+   * half of those who are calling. If they all moved as one, each side would idle in turn.
+   */
+  overlap?: boolean;
 }
 
 /**
@@ -16,7 +20,7 @@ interface BatchLimits {
  */
 export function batcher<Input, Output>(
   serve: (calls: Call<Input, Output>[]) => Promise<void>,
-  { size, concurrency }: BatchLimits,
+  { size, concurrency, overlap }: BatchLimits,
 ): (input: Input) => Promise<Output> {
   const waiting: Call<Input, Output>[] = [];
   let running = 0;
@@ -30,7 +34,8 @@ export function batcher<Input, Output>(
   }
 
   async function serveNext(): Promise<void> {
-    const calls = waiting.splice(0, size(waiting.length, last));
+    const half = Math.ceil((waiting.length + last) / 2);
+    const calls = waiting.splice(0, overlap ? Math.min(size, half) : size);
     last = calls.length;
     scheduled = false;
     running++;
@@ -41,7 +46,8 @@ export function batcher<Input, Output>(
       for (const call of calls) call.reject(error);
     }
     running--;
-    if (!scheduled && waiting.length > 0) void serveNext();
+    if (overlap && !scheduled && waiting.length > 0) void serveNext();
+    else schedule();
   }
 
   return (input) =>
@@ -62,7 +68,7 @@ export function loader<Value>(
       const values = await load([...new Set(calls.map((call) => call.input))]);
       for (const call of calls) call.resolve(values.get(call.input));
     },
-    { size: () => 5000, concurrency: 2 },
+    { size: 5000, concurrency: 2 },
   );
 }
 

@@ -25,7 +25,6 @@ export interface Transaction {
 
 type JobCall = Call<Job<unknown>, unknown>;
 
-const MAX_GROUP = 256;
 const DEADLOCK_TRIES = 3;
 // Five seconds each, so two minutes in all.
 const LOCK_TRIES = 24;
@@ -40,10 +39,9 @@ export class Store {
   /** Whether someone else wrote during the last group, in which case memory is not worth a try. */
   private contended = false;
   private readonly enqueue = batcher((calls: JobCall[]) => this.commitGroup(calls), {
-    // Half of those who are busy. If all of them moved as one, the server would idle while the
-    // database worked, and then the other way round.
-    size: (waiting, last) => Math.min(MAX_GROUP, Math.ceil((waiting + last) / 2)),
+    size: 256,
     concurrency: 1,
+    overlap: true,
   });
 
   constructor(
@@ -61,7 +59,7 @@ export class Store {
     });
   }
 
-  /** Group commit: jobs that arrive together share a transaction. Resolves once it is durable. */
+  /** Group commit: jobs that arrive together share a commit. Resolves once it is durable. */
   submit<Result>(job: Job<Result>): Promise<Result> {
     return this.enqueue(job) as Promise<Result>;
   }

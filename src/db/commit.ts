@@ -1,5 +1,5 @@
 /** The two ways to commit a group of jobs: from memory if no one else has written, or under locks. */
-import { isLockTimeout, isOutage } from "./errors.js";
+import { isDeadlock, isLockTimeout } from "./errors.js";
 import { appendEvents, type LogEntry, readEvents } from "./event-log.js";
 import { type Job, type JobOutcome, runJobs, type Shared, type Source } from "./jobs.js";
 import { lockAndLoad } from "./lock.js";
@@ -20,7 +20,7 @@ export const LEAVE_QUEUES = "SET LOCAL lock_timeout = '5s'";
 const BEGIN = script(`BEGIN; ${LEAVE_QUEUES}`);
 const COMMIT = statement("commit", "COMMIT");
 
-/** One statement, which waits for no lock. Null if it wrote nothing, since memory may be behind. */
+/** One statement, which waits for no lock. Null if it wrote nothing, since someone else has or is about to. */
 export async function commitFromMemory(
   query: Query,
   shared: Shared,
@@ -43,9 +43,8 @@ export async function commitFromMemory(
     memory.advance(workspace.changes(), position, position + entries.length);
     return { outcomes, entries };
   } catch (error) {
-    if (isOutage(error) && !isLockTimeout(error)) throw error;
-    // A fault that does not come of an old memory will come again under locks.
-    return null;
+    if (isLockTimeout(error) || isDeadlock(error)) return null;
+    throw error;
   }
 }
 

@@ -1,4 +1,5 @@
 /** Tells database errors apart, whether they came through pg or through Prisma. */
+import pg from "pg";
 import { Prisma } from "./generated/prisma/client.js";
 
 export function codesOf(error: unknown): string[] {
@@ -32,3 +33,11 @@ const OUTAGE_MESSAGE =
 /** The database is down, full or out of reach: nothing is wrong with the request. */
 export const isOutage = (error: unknown): boolean =>
   hasCode(error, OUTAGE_CODE) || (error instanceof Error && OUTAGE_MESSAGE.test(error.message));
+
+/** An error that is not the server's answer leaves a commit in doubt, so it counts as an outage. */
+export function rethrowUnanswered(error: unknown): never {
+  if (error instanceof pg.DatabaseError || isOutage(error)) throw error;
+  throw Object.assign(new Error("The database did not answer.", { cause: error }), {
+    code: "08007",
+  });
+}

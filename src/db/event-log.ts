@@ -61,10 +61,11 @@ export function appendEvents(query: Query, events: LogEvent[], now: number): Pro
   if (events.length === 0) return Promise.resolve([]);
   const write = new Write();
   const entriesOf = appendTo(write, events, now);
-  return one(write.send<Appended>(query, SELECT_APPENDED)).then(entriesOf);
+  return one(write.send<Appended>(query, selectAppended())).then(entriesOf);
 }
 
-export const SELECT_APPENDED = "SELECT head::text, added FROM counter";
+export const selectAppended = (more: string[] = []): string =>
+  `SELECT ${["head::text", "added", ...more].join(", ")} FROM counter`;
 
 /**
  * Adds the steps that append events and queue their webhooks, and returns what reads the result.

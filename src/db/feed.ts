@@ -1,5 +1,6 @@
 import { EventEmitter } from "node:events";
 import { setTimeout as pause } from "node:timers/promises";
+import { batcher, type Call } from "./batcher.js";
 import type { Clock } from "./clock.js";
 import type { Database } from "./database.js";
 import {
@@ -39,11 +40,18 @@ export class Feed {
   private readonly readers = new Set<Reader>();
   private readonly watchers = new Set<Watcher>();
   private readonly query: Query;
-  private reading?: Promise<void>;
+  private reading?: Promise<number>;
+  /** Reads on, and gives the log's end. Those who ask together share a read that begins after that. */
+  private readonly readOn = batcher(
+    async (calls: Call<void, number>[]) => {
+      const end = await (this.reading = this.readPage());
+      for (const call of calls) call.resolve(end);
+    },
+    { size: Infinity, concurrency: 1 },
+  );
   /** The last position that this instance wrote. */
   private committed = 0;
   private notifying?: Promise<void>;
-  private stale = false;
   private stopped = false;
   private cancelPoll?: () => void;
 
@@ -134,13 +142,13 @@ export class Feed {
 
   /** Resolves when this instance has read the log up to a position that the database has reached. */
   async reach(position: number): Promise<void> {
-    while (this.head < position && !this.stopped) await this.readToEnd();
+    if (this.head < position) await this.readToEnd();
   }
 
   /** Resolves when this instance has read every event that was committed before the call. */
   async readToEnd(): Promise<void> {
-    this.catchUp();
-    await this.reading;
+    // Not to the latest end, which a busy writer could keep ahead for ever.
+    for (let end = Infinity; this.head < end;) end = Math.min(end, await this.readOn());
   }
 
   /** How many committed events this instance has yet to read. */
@@ -190,31 +198,25 @@ export class Feed {
   }
 
   private catchUp(): void {
-    this.stale = true;
-    if (this.reading) return;
-    this.reading = this.read();
-    this.reading.catch(this.onError);
+    this.readToEnd().catch(this.onError);
   }
 
-  private async read(): Promise<void> {
-    try {
-      // The first wait also lets `catchUp` store this promise before `finally` clears it.
-      await Promise.resolve();
-      while (this.stale && !this.stopped) {
-        this.stale = false;
-        const { head, entries } = await readEvents(this.query, this.head, PAGE);
-        const first = entries[0]?.position ?? head + 1;
-        if (first > this.head + 1) this.skipTo(first - 1);
-        this.take(entries);
-        this.stale ||= head > this.head;
-      }
-    } finally {
-      this.reading = undefined;
-    }
+  private async readPage(): Promise<number> {
+    const from = this.head;
+    if (this.stopped) return from;
+    const { head, entries } = await readEvents(this.query, from, PAGE);
+    const first = entries[0]?.position ?? head + 1;
+    if (head < from || first > this.head + 1) this.skipTo(first - 1);
+    this.take(entries);
+    return head;
   }
 
-  /** This instance was away for so long that entries were pruned unread. Anyone may have changed. */
+  /**
+   * Entries were pruned unread, or the log has gone back, as after a failover to a standby that was
+   * behind. Anything may have changed.
+   */
   private skipTo(position: number): void {
+    this.committed = Math.min(this.committed, position);
     this.head = position;
     this.recent = [];
     for (const userId of this.changes.eventNames()) this.changes.emit(userId);

@@ -12,8 +12,10 @@ import { type Loaded, Workspace } from "./workspace.js";
 export interface Job<Result> extends Locks {
   /** Also locks the processes of the most urgent seats that match, and passes those to `run`. */
   search?: SeatSearch;
-  /** If its caller was signed in from memory, at what position. */
-  recalledAt?: number;
+  /** Memory's `rightsVersion`, if its caller was signed in from there. */
+  recalled?: number;
+  /** Keeps its group from being decided from memory. */
+  needsLocks?: boolean;
   run(workspace: Workspace, seats: FoundSeat[]): Result;
 }
 
@@ -53,7 +55,7 @@ export async function runJobs<Result>(
   const workspace = new Workspace(clock.now(), models, loaded);
   const outcomes = jobs.map((job) => {
     const seats = (job.search && found.shift()) ?? [];
-    const isOutdated = (job.recalledAt ?? Infinity) < memory.rightsChangedAt;
+    const isOutdated = job.recalled !== undefined && job.recalled !== memory.rightsVersion;
     return isOutdated ? { refusal: new UnconfirmedSignIn() } : attempt(job, workspace, seats);
   });
   return { outcomes, workspace };

@@ -15,6 +15,11 @@ import {
 const MAX_USERS = 20_000;
 const MAX_PROCESS_CHARACTERS = 16 * 1024 * 1024;
 
+/** Clearing takes as long as a full cache would, and this may be called for every event. */
+function empty(cache: { size: number; clear(): void }): void {
+  if (cache.size > 0) cache.clear();
+}
+
 /**
  * What this instance remembers of accounts, reviewers, seats and unfinished processes. It is right as of
  * `position`, since every change to them has an event, which makes it forget. The log may have gone
@@ -30,8 +35,9 @@ export class Memory {
     sizeCalculation: ({ process: { nodes, assignments, materialUris } }) =>
       1000 + sizeOf([nodes, assignments, materialUris], MAX_PROCESS_CHARACTERS),
   });
-  /** The position of the last event that may have changed anyone's rights. */
-  rightsChangedAt: number;
+  /** Goes up with each event that may have changed anyone's rights. */
+  rightsVersion = 0;
+  private rightsChangedAt: number;
 
   constructor(public position: number) {
     this.rightsChangedAt = position;
@@ -39,19 +45,20 @@ export class Memory {
 
   notice(event: LogEvent, position: number): void {
     this.queues.notice(event);
-    // `advance` has dealt with the events of a commit from memory.
-    if (position <= this.position) return;
+    // `advance` has already taken all but the seats from a commit that was made from memory.
+    if (position <= this.position && event.type !== "terms") return;
     this.position = position;
     if (event.type === "process") {
       this.processes.delete(event.processId);
       // The event does not say whose claims have changed.
-      if (this.reviewers.size > 0) this.reviewers.clear();
+      empty(this.reviewers);
     }
-    if (event.type === "terms") this.processes.clear();
+    if (event.type === "terms") empty(this.processes);
     if (event.type === "access" || event.type === "eligibility" || event.type === "terms") {
+      this.rightsVersion++;
       this.rightsChangedAt = position;
-      if (this.accounts.size > 0) this.accounts.clear();
-      if (this.reviewers.size > 0) this.reviewers.clear();
+      empty(this.accounts);
+      empty(this.reviewers);
     }
   }
 

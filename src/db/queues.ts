@@ -8,6 +8,7 @@ import { isBefore, keyBefore, type SeatKey, type SeatSearch, START } from "./sea
 export const SEATS_A_READ = 64;
 const MAX_SEATS_A_POOL = 256;
 
+/** Where a stretch ends that has all the rest of its queue. */
 const END: SeatKey = { dueAt: Infinity, priority: 0, id: "" };
 
 export interface OpenSeat {
@@ -52,22 +53,24 @@ export class Queues {
 
   notice(event: LogEvent): void {
     // Who is barred can change with only an eligibility event.
-    if (event.type === "terms" || event.type === "eligibility") this.stretches.clear();
+    if ((event.type === "terms" || event.type === "eligibility") && this.stretches.size > 0)
+      this.stretches.clear();
     if (event.type !== "seat") return;
     const { seat, admission } = event;
     for (const pool of admission.pools) {
       const stretch = this.stretches.peek(pool);
-      if (!stretch || !covers(stretch, seat)) continue;
+      if (!stretch) continue;
       const { seats } = stretch;
       const known = seats.findIndex((open) => open.seat.id === seat.id);
       if (known >= 0) seats.splice(known, 1);
-      if (event.change === "closed" || seat.openCount === 0) continue;
+      if (event.change === "closed" || seat.openCount === 0 || !covers(stretch, seat)) continue;
       const place = seats.findIndex((open) => isBefore(seat, open.seat));
       seats.splice(place < 0 ? seats.length : place, 0, {
         seat,
         barredPools: admission.barredPools,
       });
       if (seats.length > MAX_SEATS_A_POOL) this.stretches.delete(pool);
+      // The cache weighs only a value that is new to it.
       else if (seats.length === 1) this.stretches.set(pool, { ...stretch });
     }
   }
@@ -98,6 +101,7 @@ export class Queues {
     // A stretch ends between processes, where every collation agrees on the order.
     const to = last ? keyBefore(last.seat) : END;
     const seats = read.filter(({ seat }) => isBefore(seat, to));
+    // The stretch that it continues may have been dropped during the read.
     const stretch =
       continues && earlier?.to === after
         ? { from: earlier.from, to, seats: [...earlier.seats, ...seats] }

@@ -1,5 +1,5 @@
 /** Writes all that a workspace has changed, in one statement. */
-import { type Appended, appendTo, type LogEntry, SELECT_APPENDED } from "./event-log.js";
+import { type Appended, appendTo, type LogEntry, selectAppended } from "./event-log.js";
 import { toAssignmentRow, toProcessRow } from "./process-rows.js";
 import { seatChanges } from "./seats.js";
 import { insertInto, overwrite, type Query, update } from "./sql.js";
@@ -41,8 +41,7 @@ export function save(query: Query, workspace: Workspace): Promise<unknown> {
 
 /**
  * Saves and appends the events, if the log still ends at `position`. Otherwise it writes nothing
- * and returns null. The reviewers are locked, so that it cannot slip into the middle of a
- * transaction that has read their claims.
+ * and returns null.
  */
 export async function saveAt(
   query: Query,
@@ -53,16 +52,23 @@ export async function saveAt(
   const entriesOf = appendTo(write, workspace.events, workspace.now, position);
   write.dependOn("counter");
   addChanges(write, workspace);
-  const reviewerIds = workspace.reviewerIds();
-  const locking =
-    reviewerIds.length > 0
-      ? `WHERE (SELECT count(*) FROM (
-           SELECT FROM "User" WHERE id = ANY(${write.value(reviewerIds, "text[]")}) FOR NO KEY UPDATE
-         ) AS locked) >= 0`
-      : "";
-  const [appended] = await write.send<Appended>(query, `${SELECT_APPENDED} ${locking}`);
+  // It must not slip into the middle of a transaction that is changing what it rests on.
+  const problemIds = workspace.changes().flatMap(({ after }) => after.subject.problemId ?? []);
+  const locks = [
+    locking(write, "User", workspace.reviewerIds(), "NO KEY UPDATE"),
+    locking(write, "Problem", problemIds, "SHARE"),
+  ];
+  const [appended] = await write.send<Appended>(query, selectAppended(locks.flat()));
   return appended ? entriesOf(appended) : null;
 }
+
+/** As a column, since a step that only reads is run only if its result is used. */
+const locking = (write: Write, table: string, ids: string[], mode: string): string[] =>
+  ids.length === 0
+    ? []
+    : [
+        `(SELECT count(*) FROM (SELECT FROM "${table}" WHERE id = ANY(${write.value(ids, "text[]")}) FOR ${mode}) AS locked)`,
+      ];
 
 function addChanges(write: Write, workspace: Workspace): void {
   const changes = workspace.changes();

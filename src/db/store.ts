@@ -111,10 +111,12 @@ export class Store {
   private async commit(jobs: Job<unknown>[]): Promise<JobOutcome<unknown>[]> {
     const { position } = this.memory;
     // A subject can change with no event, so only its lock will do.
-    const mayRecall = !this.contended && !jobs.some((job) => job.subjectIds);
+    const mayRecall = !this.contended && !jobs.some((job) => job.needsLocks || job.subjectIds);
+    // It stays so if this throws, so that a fault in memory cannot fail a job twice.
+    this.contended = true;
     let committed = mayRecall ? await this.write(commitFromMemory, jobs) : null;
     if (!committed) {
-      if (jobs.some((job) => job.recalledAt !== undefined)) await this.feed.readToEnd();
+      if (jobs.some((job) => job.recalled !== undefined)) await this.feed.readToEnd();
       committed = await this.write(commitUnderLocks, jobs);
     }
     const [first] = committed.entries;

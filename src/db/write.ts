@@ -26,7 +26,7 @@ export class Write {
     if (rows.length > 0) this.step(name, text(this.value(JSON.stringify(rows), "json")));
   }
 
-  /** Later values are null, so that their steps do nothing, unless this step returns a row. */
+  /** Unless this step returns a row, later values are null. So every later step must take one. */
   dependOn(name: string): void {
     this.gate = name;
   }

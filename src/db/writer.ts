@@ -1,5 +1,6 @@
 /** The connection on which groups are committed. */
 import type { Database } from "./database.js";
+import { rethrowUnanswered } from "./errors.js";
 import { oneAtATime, pipelinedOn, type Query, queryOn } from "./sql.js";
 
 // Every statement of a group goes by key, so each is planned once, however small the tables were
@@ -31,7 +32,10 @@ export async function asWriter<Result>(
   const tidy = (text: string) => client.query(text).catch(() => (broken = true));
   try {
     if (!writer) await client.query(WRITER_SETTINGS);
-    return await work(writer ? pipelinedOn(client) : oneAtATime(queryOn(client)));
+    const query = writer ? pipelinedOn(client) : oneAtATime(queryOn(client));
+    return await work((statement, ...values) =>
+      query(statement, ...values).catch(rethrowUnanswered),
+    );
   } catch (error) {
     await tidy("ROLLBACK");
     throw error;

@@ -1,13 +1,8 @@
 /** The HTTP server's life: bound before anything else starts, and drained when it stops. */
 import { once } from "node:events";
-import {
-  createServer,
-  type IncomingMessage,
-  type RequestListener,
-  type Server,
-  type ServerResponse,
-} from "node:http";
+import { createServer, type RequestListener, type Server, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
+import { finished } from "node:stream";
 import { codesOf } from "../db/errors.js";
 import { StartError } from "./settings.js";
 
@@ -22,22 +17,23 @@ export interface Listener {
   close(): Promise<void>;
 }
 
+/** Not every response: a Set with that much turnover would keep them until a full collection. */
+const streams = new Set<ServerResponse>();
+
+/** Marks a response that stays open, so that a stop does not wait for it. */
+export function markAsStream(response: ServerResponse): void {
+  streams.add(response);
+  finished(response, () => streams.delete(response));
+}
+
 export async function listen(host: string, port: number): Promise<Listener> {
   const early: Parameters<RequestListener>[] = [];
-  const streams = new Set<ServerResponse>();
   let handler: RequestListener = (...exchange) => early.push(exchange);
 
   // An idle connection outlives a load balancer's minute, and a large upload has time to arrive.
   const server = createServer(
     { keepAliveTimeout: 75_000, requestTimeout: 1_800_000 },
-    (request, response) => {
-      // Not every response: a Set with that much turnover keeps them all until a full collection.
-      if (asksForStream(request)) {
-        streams.add(response);
-        response.once("close", () => streams.delete(response));
-      }
-      handler(request, response);
-    },
+    (request, response) => handler(request, response),
   );
   await once(server.listen({ host, port, backlog: 4096 }), "listening").catch((error: unknown) => {
     throw new StartError(`Cannot listen on ${host}:${port}: ${whyNot(error)}.`);
@@ -56,7 +52,9 @@ export async function listen(host: string, port: number): Promise<Listener> {
       const deadline = setTimeout(() => server.closeAllConnections(), GRACE_MS);
       const sweep = setInterval(() => {
         // An event stream is cut, not completed, so that its client reconnects.
-        for (const response of streams) if (response.headersSent) response.destroy();
+        for (const response of streams) {
+          if (response.req.socket.localPort === address.port) response.destroy();
+        }
         server.closeIdleConnections();
       }, 10);
       for (const [, response] of early) response.destroy();
@@ -65,12 +63,6 @@ export async function listen(host: string, port: number): Promise<Listener> {
       clearInterval(sweep);
     },
   };
-}
-
-function asksForStream({ url, headers }: IncomingMessage): boolean {
-  // Every MCP request accepts an event stream, but only this one stays open.
-  if (url?.startsWith("/mcp")) return headers["mcp-method"] === "subscriptions/listen";
-  return /text\/event-stream|multipart\/mixed/.test(headers.accept ?? "");
 }
 
 function whyNot(error: unknown): string {

@@ -30,7 +30,7 @@ async function settle(
     unredacted?: true;
   }>({
     assignmentIds: [assignmentId],
-    recalledAt: caller.recalledAt,
+    recalled: caller.recalled,
     run(workspace) {
       const held = workspace.assignment(assignmentId);
       if (!held?.reviewerId || (held.reviewerId !== caller.id && !mayActForOthers)) {

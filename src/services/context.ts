@@ -53,7 +53,7 @@ export interface Caller extends Viewer {
   /** The event log's position when the request began. */
   position: number;
   /** Set while the sign-in rests on memory, which may be behind the log. `useCase` confirms it. */
-  recalledAt?: number;
+  recalled?: number;
 }
 
 export interface Context extends App {

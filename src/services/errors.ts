@@ -15,3 +15,6 @@ export class RequestError extends Error {
     super(message);
   }
 }
+
+export const isSignInFailure = (error: unknown): error is RequestError =>
+  error instanceof RequestError && error.code === "UNAUTHENTICATED";

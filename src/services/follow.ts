@@ -99,6 +99,8 @@ class Follower<Item> extends Stream<Item> {
     this.pageEnd = this.position;
     // The resolvers of each event read the caller from this same context.
     this.context.caller = await signInAgain(this.context, this.context.caller);
+    // The log has gone back.
+    if (this.context.caller.position < this.position) throw expired();
   }
 
   private async readStoredPage(): Promise<void> {

@@ -115,7 +115,7 @@ export const claimSeat = useCase(
     const { assignment } = await context.store.submit({
       reviewerIds: [context.caller.id],
       processIds: [processId],
-      recalledAt: context.caller.recalledAt,
+      recalled: context.caller.recalled,
       run(workspace) {
         const claimant = claimantOf(context, workspace);
         const process = workspace.process(processId);
@@ -142,17 +142,18 @@ export const claimNextSeat = useCase(
     idempotently(context, "claimNextSeat", input, {
       find(id) {
         // A repeat commits nothing, so nothing would confirm the caller.
-        if (context.caller.recalledAt !== undefined) throw new UnconfirmedSignIn();
+        if (context.caller.recalled !== undefined) throw new UnconfirmedSignIn();
         return present(showAssignment(context, id));
       },
       async create(keyFor) {
         const search = await searchOf(context, input);
         // Seats are found before they are locked, so another instance may take them all first.
-        // That is never a reason to say "no seat": look again, and further.
+        // That is never a reason to say "no seat": look again, further, and in the table itself.
         for (; ; search.most = Math.min(8 * search.most, 256)) {
           const { taken, tried } = await context.store.submit({
             reviewerIds: [context.caller.id],
-            recalledAt: context.caller.recalledAt,
+            recalled: context.caller.recalled,
+            needsLocks: search.most > 1,
             search,
             run(workspace, seats) {
               const taken = claimFirst(context, workspace, seats);

@@ -3,7 +3,7 @@ import type { Account } from "../db/accounts.js";
 import type { Clock } from "../db/clock.js";
 import { ANONYMOUS } from "../engine/visibility.js";
 import type { App, Caller, Context, Credential } from "./context.js";
-import { RequestError } from "./errors.js";
+import { isSignInFailure, RequestError } from "./errors.js";
 import { expiredJwt } from "./issuer.js";
 import { present } from "./loaders.js";
 import { countFailedSignIn } from "./quotas.js";
@@ -40,8 +40,7 @@ export async function signIn(
     const credential = authorization ? await credentialOf(app, authorization) : NO_TOKEN;
     return await signInWith(app, credential, recall);
   } catch (error) {
-    if (from && error instanceof RequestError && error.code === "UNAUTHENTICATED")
-      countFailedSignIn(app, from.remoteAddress ?? "");
+    if (from && isSignInFailure(error)) countFailedSignIn(app, from.remoteAddress ?? "");
     throw error;
   }
 }
@@ -126,8 +125,8 @@ function recallCaller(app: App, credential: Credential): Caller | undefined {
   checkExpiry(app, credential);
   const { memory } = app.store;
   const account = memory.account(keyOf(credential));
-  const { position } = memory;
-  return account && { ...callerOf(account, credential, position), recalledAt: position };
+  const { position, rightsVersion } = memory;
+  return account && { ...callerOf(account, credential, position), recalled: rightsVersion };
 }
 
 async function readCaller(app: App, credential: Credential): Promise<Caller> {

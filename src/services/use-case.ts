@@ -21,7 +21,7 @@ export interface Options {
   /** A field that may hold what cannot be stored, because the use case deals with that itself. */
   checkedByItself?: string;
   /**
-   * It gives the caller's `recalledAt` to its job, and changes nothing before that. The commit then
+   * It gives the caller's `recalled` to its job, and changes nothing before that. The commit then
    * confirms a sign-in from memory, which saves reading it. If that fails, it is run again.
    */
   confirmedByCommit?: boolean;
@@ -41,13 +41,16 @@ export function useCase<A extends Access, Input extends z.ZodType, Result>(
     return run(context as Parameters<typeof run>[0], parseInput(input, sent, checkedByItself));
   }
   const call = async (context: Context, sent: z.input<Input>): Promise<Result> => {
-    if (context.caller.recalledAt === undefined) return checkAndRun(context, sent);
+    if (context.caller.recalled === undefined) return checkAndRun(context, sent);
+    const confirm = async () => (context.caller = await signInAgain(context, context.caller));
     try {
       if (confirmedByCommit) return await checkAndRun(context, sent);
     } catch (error) {
+      // Even a refusal says something, and it may have come before any commit.
+      if (error instanceof Refusal) await confirm();
       if (!(error instanceof UnconfirmedSignIn)) throw error;
     }
-    context.caller = await signInAgain(context, context.caller);
+    await confirm();
     return checkAndRun(context, sent);
   };
   return Object.assign(call, { access, input });

@@ -2,6 +2,7 @@
 import fc from "fast-check";
 import pg from "pg";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { SeatEventsDocument } from "../../src/client/index.js";
 import { edit, single } from "../engine/language/documents.js";
 import { MINUTE } from "../support/clock.js";
 import { onPostgres } from "../support/database.js";
@@ -101,6 +102,21 @@ describe.runIf(onPostgres)("an instance that has not yet heard of a change", () 
     });
   });
 
+  test("tells it nothing first, and answers as for any bad token", async () => {
+    const { near, far } = await unheard();
+    const query =
+      '{"query": "mutation { claimNextSeat(campaign: \\"none\\") { userErrors { code } } }"}';
+    const ask = () =>
+      far.fetch("/graphql", {
+        method: "POST",
+        headers: { "content-type": "application/json" },
+        body: query,
+      });
+    expect(await (await ask()).text()).toContain("NOT_FOUND");
+    await ok(app.operator.revokeToken({ tokenId: (await near.tokens()).nodes[0]!.id }));
+    expect((await ask()).status).toBe(401);
+  });
+
   test("refuses it in any other mutation too", async () => {
     const { near, far, held } = await unheard();
     await ok(far.releaseAssignment({ assignmentId: held.id }));
@@ -177,8 +193,6 @@ test.runIf(onPostgres).each(["User", "Problem"])(
     const { id } = await start({ problem: slug });
     const holder = await own.connect();
     await holder.query(`BEGIN; SELECT FROM "${table}" FOR NO KEY UPDATE`);
-    // That is where a new priority would have got to.
-    if (table === "Problem") await holder.query(`SELECT FROM "Seat" FOR NO KEY UPDATE`);
 
     const claiming = claim(reviewers[0], id);
     await vi.waitFor(async () => {
@@ -191,3 +205,75 @@ test.runIf(onPostgres).each(["User", "Problem"])(
     expect(await claiming).toMatchObject({ status: "ACCEPTED" });
   },
 );
+
+test.runIf(onPostgres)("an instance starts afresh when the log has gone back", async () => {
+  const own = await deploy();
+  const { reviewers, start } = await newCampaign(own, { reviewers: 2 });
+  const [reviewer, follower] = reviewers;
+  const [first, second] = [await start(), await start()];
+  const events = await follower.subscribe(SeatEventsDocument, {}, "sse");
+  const head = await own.operator.eventCursor();
+  await start();
+  await claim(reviewer, first.id);
+  await events.next();
+  await events.next();
+  // As on a standby that had not received the last commits.
+  const sql = await own.connect();
+  await sql.query(
+    `DELETE FROM "Event" WHERE position > ${head}; UPDATE "EventCounter" SET head = ${head}`,
+  );
+
+  await ok(own.operator.revokeToken({ tokenId: (await reviewer.tokens()).nodes[0]!.id }));
+
+  await expect(claim(reviewer, second.id)).rejects.toMatchObject({ code: "UNAUTHENTICATED" });
+  await expect(events.next()).rejects.toMatchObject({ code: "CURSOR_EXPIRED" });
+});
+
+test("a commit whose answer is lost is not made again", async () => {
+  const { reviewers, start } = await newCampaign(await deploy());
+  await start();
+  await start();
+  const { query } = pg.Client.prototype as any;
+  const spy = vi.spyOn(pg.Client.prototype, "query").mockImplementation(function (this: any, sent) {
+    const answer = query.call(this, ...arguments);
+    if (!(sent as any).text?.includes("AND head =")) return answer;
+    spy.mockRestore();
+    return answer.then(() => Promise.reject(new Error("read ENETUNREACH")));
+  });
+  onTestFinished(() => spy.mockRestore());
+
+  await expect(reviewers[0].claimNextSeat()).rejects.toMatchObject({ code: "UNAVAILABLE" });
+  expect((await reviewers[0].myAssignments()).nodes).toHaveLength(1);
+});
+
+test.runIf(onPostgres)("catching up with the log ends, however fast it grows", async () => {
+  const own = await deploy({ instances: 2 });
+  const { reviewers, start } = await newCampaign(own);
+  const far = own.on(1, reviewers[0]);
+  const [first, second] = [await start(), await start()];
+  await claim(far, first.id);
+
+  // Every read of the log is overtaken by an event from elsewhere.
+  const sql = await own.connect();
+  const append = () =>
+    sql.query(`
+      WITH counter AS (UPDATE "EventCounter" SET head = head + 1 RETURNING head), added AS (
+        INSERT INTO "Event" SELECT head, '{"type": "task", "kind": "none"}', now() FROM counter)
+      SELECT pg_notify('empanel_events', head::text) FROM counter`);
+  const { query } = pg.Pool.prototype as any;
+  const spy = vi.spyOn(pg.Pool.prototype, "query").mockImplementation(function (this: any, sent) {
+    const answer = query.call(this, ...arguments);
+    if ((sent as any).name !== "read_events") return answer;
+    return answer
+      .then(append)
+      .then(append)
+      .then(() => answer);
+  });
+  await append();
+  try {
+    expect(await claim(far, second.id)).toMatchObject({ status: "ACCEPTED" });
+  } finally {
+    spy.mockRestore();
+    await own.stop();
+  }
+});

@@ -1,8 +1,9 @@
 /** What holds on HTTP holds on a WebSocket. */
 import { once } from "node:events";
+import { Server } from "node:http";
 import { getIntrospectionQuery } from "graphql";
 import { auditServer } from "graphql-http";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import WebSocket from "ws";
 import { MAX_BODY_BYTES, MAX_OPERATIONS_A_SOCKET } from "../../src/server/limits.js";
 import { deploy, type Deployment, OPERATOR_TOKEN, useDeployment } from "../support/deployment.js";
@@ -100,6 +101,21 @@ test("a mutation that has been run before still needs a POST and a good token", 
   expect([(await post()).status, (await post()).status]).toEqual([200, 200]);
   expect((await user.fetch(`/graphql?${new URLSearchParams({ query })}`)).status).toBe(405);
   expect((await post(app.actor("emp_unknown"))).status).toBe(401);
+});
+
+test("a stop cuts a subscription, whatever it accepts, and does not wait it out", async () => {
+  const own = await deploy();
+  const reply = await own.operator.fetch("/graphql", {
+    method: "POST",
+    headers: { "content-type": "application/json", accept: "*/*" },
+    body: JSON.stringify({ query: "subscription { holdExpired { cursor } }" }),
+  });
+  const reading = reply.text().catch(() => "cut");
+  const gaveUp = vi.spyOn(Server.prototype, "closeAllConnections");
+  onTestFinished(() => gaveUp.mockRestore());
+  await own.stop();
+  expect(await reading).toBe("cut");
+  expect(gaveUp).not.toHaveBeenCalled();
 });
 
 test("the introspection query is within the limits, signed in or not", async () => {

@@ -7,6 +7,7 @@ import { RequestError } from "../../services/errors.js";
 import { checkOpeningSize, declaredSize, readBody } from "../body.js";
 import { isLarge } from "../large-inputs.js";
 import { MAX_QUERY_CHARACTERS } from "../limits.js";
+import { markAsStream } from "../listener.js";
 
 export interface Transport {
   req: IncomingMessage;
@@ -47,5 +48,6 @@ export const useHttpLimits = (): Plugin<Context & Transport, Transport> => ({
     const { req, res, quotas, caller } = contextValue;
     checkOpeningSize(sizes.get(req) ?? 0);
     finished(res, quotas.connections.take(caller));
+    markAsStream(res);
   },
 });

@@ -2,6 +2,7 @@
 import { type DocumentNode, getOperationAST, type GraphQLSchema, OperationTypeNode } from "graphql";
 import type { Plugin } from "graphql-yoga";
 import type { App } from "../../services/context.js";
+import { isSignInFailure } from "../../services/errors.js";
 import { signIn } from "../../services/sign-in.js";
 import { execute } from "./execution.js";
 import type { Transport } from "./http-limits.js";
@@ -38,7 +39,11 @@ export function useKnownDocuments(
           recall: kind === OperationTypeNode.MUTATION,
         });
         const args = { schema, document, operationName, variableValues, contextValue };
-        return maskResult(await execute(args), app.log);
+        const result = await execute(args);
+        // A sign-in from memory that is not confirmed fails the request, as a fresh one would.
+        const cause = result.errors?.[0]?.originalError;
+        if (contextValue.caller.recalled !== undefined && isSignInFailure(cause)) throw cause;
+        return maskResult(result, app.log);
       });
     },
   };

@@ -3,7 +3,7 @@ import { CloseCode, type WebSocket as Adapter } from "graphql-ws";
 import type { Logger } from "pino";
 import type { WebSocket } from "ws";
 import type { Credential } from "../../services/context.js";
-import { RequestError } from "../../services/errors.js";
+import { isSignInFailure, RequestError } from "../../services/errors.js";
 import { isLarge, LargeInput } from "../large-inputs.js";
 
 const MESSAGE_TOO_BIG = 1009;
@@ -64,7 +64,7 @@ export class Peer implements Adapter {
   }
 
   readonly fail = (error: unknown): void => {
-    if (error instanceof RequestError && error.code === "UNAUTHENTICATED") {
+    if (isSignInFailure(error)) {
       return this.close(CloseCode.Forbidden, "Forbidden");
     }
     const code = error instanceof RequestError && CLOSE_CODES[error.code];

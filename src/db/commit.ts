@@ -20,7 +20,7 @@ export const LEAVE_QUEUES = "SET LOCAL lock_timeout = '5s'";
 const BEGIN = script(`BEGIN; ${LEAVE_QUEUES}`);
 const COMMIT = statement("commit", "COMMIT");
 
-/** One statement, which waits for no lock. Null if it wrote nothing, since someone else has or is about to. */
+/** Writes with one statement. Null if it wrote nothing, since someone else has, or is about to. */
 export async function commitFromMemory(
   query: Query,
   shared: Shared,

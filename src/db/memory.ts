@@ -21,9 +21,9 @@ function empty(cache: { size: number; clear(): void }): void {
 }
 
 /**
- * What this instance remembers of accounts, reviewers, seats and unfinished processes. It is right as of
- * `position`, since every change to them has an event, which makes it forget. The log may have gone
- * further, so whatever is decided from memory is committed only if it has not.
+ * What this instance remembers of accounts, reviewers, seats and unfinished processes. It is right
+ * as of `position`, since every change to them has an event, which makes it forget. The log may have
+ * gone further, so whatever is decided from memory is committed only if it has not.
  */
 export class Memory {
   readonly queues = new Queues();

@@ -14,7 +14,7 @@ interface Documents {
 
 /**
  * Whether a document is valid depends on its text alone, so one that has reached execution need not
- * pass every plugin's hooks again. They would take a tenth of a claim's time.
+ * pass every plugin's hooks again.
  */
 export function useKnownDocuments(
   app: App,

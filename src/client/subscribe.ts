@@ -2,6 +2,8 @@
 import { type RootField, rootField } from "./documents.js";
 import { ApiError, isOutage } from "./errors.js";
 import { type ClientOptions, credentialsOf, post } from "./http.js";
+// Not on demand: a browser never tries again an import that failed, as one would in an outage.
+import { resultsOf } from "./socket.js";
 
 export type ConnectionState = "connecting" | "connected" | "reconnecting";
 
@@ -22,8 +24,6 @@ export async function* subscribe<Result>(
   { signal, onState }: SubscribeOptions = {},
 ): AsyncGenerator<RootField<Result>, void> {
   if (!/\bafter\s*:\s*\$after\b/.test(query)) throw cannotResume("pass `after: $after`");
-  // A page that never subscribes does not load the WebSocket code.
-  const { resultsOf } = await import("./socket.js");
   const onConnected = () => onState?.("connected");
   let { after } = variables;
   let waitMs = FIRST_WAIT_MS;

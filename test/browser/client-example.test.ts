@@ -22,17 +22,16 @@ const { origin } = new URL(site.resolvedUrls!.local[0]!);
 const app = useDeployment({ env: { EMPANEL_CORS_ORIGINS: origin } });
 const open = useBrowser(app);
 
-test("the bundle has the one document that the page uses, and the socket code apart", async () => {
+test("the bundle is one script, with only the document that the page uses", async () => {
   const assets = join(outDir, "assets");
-  const [first, socket] = await Promise.all(
-    (await readdir(assets)).toSorted().map((name) => readFile(join(assets, name), "utf8")),
-  );
+  const names = await readdir(assets);
+  const script = await readFile(join(assets, names[0]!), "utf8");
 
-  expect(first!.match(/\b(query|mutation|subscription) [A-Z]\w+/g)).toEqual([
+  expect(names).toHaveLength(1);
+  expect(script.match(/\b(query|mutation|subscription) [A-Z]\w+/g)).toEqual([
     "subscription SeatEvents",
   ]);
-  expect(first!.length).toBeLessThan(10_000);
-  expect(socket).toContain("graphql-transport-ws");
+  expect(script.length).toBeLessThan(20_000);
 });
 
 test("the frontend example keeps a reviewer's seats current", async () => {

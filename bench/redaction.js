@@ -57,6 +57,13 @@ console.table(
     ]),
   ),
 );
+const varied = readCases("held-out-varied");
+console.table({
+  "Varied passages: personal spans removed": recall(varied.personal),
+  "Varied passages: passwords and secrets removed": recall(varied.passwords),
+  "Varied passages: precision": precision(Object.values(varied).flat()),
+  "Varied passages: clean lines changed": damage(varied.clean),
+});
 const keys = Array.from({ length: 100 }, (_, seed) => fakeKeys(seed));
 console.log(`Keys removed, in ${keys[0].length} formats: ${recall(keys.flat())}`);
 console.log(`Public clean lines changed: ${damage(asCases(data.cleanLines))}`);

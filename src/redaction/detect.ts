@@ -4,6 +4,7 @@ import { isSecret } from "./placeholder.js";
 import { coverage } from "./ranges.js";
 import { addresses } from "./rules/addresses.js";
 import { apiKeys } from "./rules/api-keys.js";
+import { commands } from "./rules/commands.js";
 import { credentials } from "./rules/credentials.js";
 import { domains, keptHosts } from "./rules/domains.js";
 import { emails } from "./rules/emails.js";
@@ -18,6 +19,7 @@ import { passwords } from "./rules/passwords.js";
 import { payments } from "./rules/payments.js";
 import { phones } from "./rules/phones.js";
 import { randomStrings, secrets } from "./rules/secrets.js";
+import { strayPasswords } from "./rules/stray-passwords.js";
 import { tables } from "./rules/tables.js";
 import type { RedactionOptions } from "./span.js";
 import { Terms } from "./terms.js";
@@ -30,6 +32,7 @@ const builtIn = allOf(
   emails,
   fields,
   passwords,
+  commands,
   networkAddresses,
   identityNumbers,
   payments,
@@ -40,6 +43,7 @@ const builtIn = allOf(
   addresses,
   names,
   randomStrings,
+  strayPasswords,
 );
 
 export interface Detector {

@@ -17,10 +17,7 @@ test("the development cases are removed whole, but for the known misses", () => 
     development.identifiers,
   ].flat();
   const missed = cases.filter((one) => score(redact, [one]).recall < 1);
-  expect(missed.map(({ text }) => text)).toEqual([
-    "Assigned to Brightwell, Joanna on Monday.",
-    "Name: Sunny Day",
-  ]);
+  expect(missed.map(({ text }) => text)).toEqual(["Name: Sunny Day"]);
 });
 
 test("the clean development lines stay, but for the known false alarms", () => {
@@ -55,6 +52,63 @@ test.each([
   [`token=${"9f".repeat(400)}&page=2`, "token=[TOKEN_1]&page=2"],
 ])("what is around a value survives (%#)", (text, expected) => {
   expect(redact(text).text).toBe(expected);
+});
+
+test.each([
+  ["a name and a value as two properties", '<add key="ApiSecret" value="«b81kd0zzq7»" />'],
+  ["an element named by an attribute", '<entry key="db.password">«tulip»</entry>'],
+  ["an element's text", "<password>«Nexus!2020»</password>"],
+  ["a YAML block", "password: |\n  «blockScalar1»"],
+  ["a setter", 'pool.setPassword("«tulip»");'],
+  ["a fallback", "process.env.JWT_SECRET || '«fallback-s3cret»'"],
+  ["a name with a qualifier", "API_TOKEN_STAGING=«a81kd92kf0s1»"],
+  ["a vendor's key", "ACME_KEY=«kq81ms02la»"],
+  ["a program's own flag", "ldapsearch -x -w «tulips»"],
+  ["a password piped in", "echo 'deploy:«tulips»' | chpasswd"],
+  ["a last argument", "rabbitmqctl add_user app «R4bb1tPw»"],
+  ["an argument in code", 'smtp.login("noreply", "«Smtp9Login3»")'],
+  ["a directive", "masterauth «r3pl1ca»"],
+  ["a password far from its cue", "I reset it to «Purple#Rain84» and cannot sign in."],
+  ["a reply", "What's the password?\n«h0rseBattery»"],
+  ["a passphrase", "I set the password to «otter-maple-drum» yesterday"],
+  ["a well-known password", "password «letmein» doesn't work"],
+  ["a secret that a person chose", "the secret is «OpenSesame42»"],
+  ["a key before its cue", "I'm passing «7f3a9c2e1b8d4f60a5c7» as the API key."],
+  ["a security answer", "security answer: «blue whale»"],
+  ["a code with letters", "the access code is «AB12CD»"],
+  ["a reset link", "GET /reset/«9f86d081884c7d659a2feaa0c55ad015»"],
+  ["a user in a log", "Accepted publickey for «tkowal» from 127.0.0.1"],
+  ["a chat's speaker", "[10:42] «anders»: it is down"],
+  ["a bare signature", "The export fails.\n\n«Sizwe»"],
+  ["a surname first", "To: «Hill, Summer»"],
+  ["a surname's particles", "Meeting with «van der Merwe» moved."],
+  ["a name before a pronoun", "«Oyelaran» restarted the server and he left."],
+  ["a name listed with another", "Both «Takumi» and «Lindiwe» use the API."],
+  ["a name under a Japanese label", "氏名：«佐藤 花子»"],
+  ["a street before a postcode", "«Unter den Linden 77, 10117 Berlin»"],
+  ["an address with no street", "«House 12, Road 5, Dhanmondi, Dhaka 1205»"],
+  ["a Japanese address", "«〒100-0005 東京都千代田区丸の内1-9-1»"],
+  ["a postcode in prose", "my zip is «30301»"],
+  ["coordinates", "lat/long «48.85837, 2.29448»"],
+  ["an area code before a slash", "Tel. «030 / 2345 6789»"],
+  ["a birth date in German", "Geburtsdatum: «12.03.1985»"],
+  ["a bank's code", "BIC «DEUTDEFF500»"],
+  ["no eponym", "Run a Monte Carlo simulation with the Adam optimizer."],
+  ["no description of a password", "The password is URL-encoded in the DSN."],
+  ["no version near a password", "Password reset fails on Win11 and v2.4.1-rc1."],
+  ["no notation near a login", "Login fails at AuthService$1.run with react@18."],
+  ["no version of four numbers", "Upgraded from 11.2.0.4 to 12.1.0.2."],
+  ["no folder or port", "PWD=/srv docker login && docker run -p 8080:80 app"],
+])("finds %s", (_, marked) => {
+  const { text } = redact(marked.replace(/[«»]/g, ""));
+  expect(text.replace(/\[[A-Z_]+\d+\]/g, "«»")).toBe(marked.replace(/«.*?»/g, "«»"));
+});
+
+test("an address is found however far into a text it stands", () => {
+  const filler = "It failed again. ".repeat(100);
+  expect(redact(`${filler}Visit 12 Main St. ${filler}Or 48 Harcourt Road.`).text).toBe(
+    `${filler}Visit [ADDRESS_1]. ${filler}Or [ADDRESS_2].`,
+  );
 });
 
 // A rule that took quadratic time would not finish these within the runner's limit.

@@ -8,7 +8,7 @@ const MAX_WORDS = 16;
 
 const PROPER = String.raw`\p{Lu}[\p{L}\p{M}'’-]{0,30}\.?`;
 const NUMBERS_BEFORE = regex("uy")`(?<=(?<![\p{L}\d.,:/-])(?<before>
-  (?:(?:[Tt]he )?[Cc]orner of (?:[\p{L}\d.]{1,30} ){0,6}?|(?:Unit|Floor|Level) )?(?:\d{1,6},? ){0,2}
+  (?:(?:[Tt]he )?[Cc]orner of (?:[\p{L}\d.]{1,30} ){0,6}?|(?:Unit|Floor|Level|Blk|Block|House|Plot|No\.) )?(?:\d{1,6},? ){0,2}
 ))`;
 const CROSS_STREET_BEFORE = regex("uy")`(?<=(?<![\p{L}\d])(?<before>(?:${PROPER} ){1,2}and ))`;
 const CROSS_STREET = regex("uy")` and(?= \p{Lu}| \d)`;
@@ -19,8 +19,8 @@ const STREET_BEFORE_UNIT = regex("uy")`(?<=(?<![\p{L}\d])(?<before>
 ))(?=${UNIT})`;
 
 const NEXT_WORD = regex("uy")`
-  (?<gap>\.?[ ,]{0,3}(?:\r?\n[ ,>?*]{0,6}){0,2})(?<![\p{L}\d])
-  (?<word>(?<unit>${UNIT}|(?:Unit|Floor|Room|Building|Box) \w{1,5}|#\d{1,5})|\(\p{L}{2,20}\)|[\p{L}\d][\p{L}\p{M}\d'’-]{0,30})(?![\p{L}\d:@/_]|\.\p{L}{2})`;
+  (?<gap> - (?=\p{Lu})|\.?[ ,]{0,3}(?:\r?\n[ ,>?*]{0,6}){0,2})(?<![\p{L}\d])
+  (?<word>(?<unit>${UNIT}|(?:Unit|Floor|Room|Building|Box) \w{1,5}|#\d{1,5}(?:-\d{1,5})?)|\(\p{L}{2,20}\)|[\p{L}\d][\p{L}\p{M}\d'’-]{0,30})(?![\p{L}\d:@/_]|\.\p{L}{2})`;
 const ENDS_PART = /[,.?!)]|[ ]{0,3}(?:\r?\n|$)/y;
 const STARTS_SOMETHING_ELSE =
   /^(?:thanks?|regards|best|cheers|please|phone|tel|mobile|fax|email|i|we|my|the|it)$/;
@@ -35,10 +35,11 @@ function endOfAddress(text: string, from: number): number {
     if (!match) break;
     const { gap = "", word = "", unit } = match.groups ?? {};
     const lower = word.toLowerCase();
-    const followsAbbreviation = isAt(text, offset, /(?<=\b(?:St|Rd|Ave|Dr|Blvd|u))/y);
+    const followsAbbreviation = isAt(text, offset, /(?<=\b(?:St|Rd|Ave|Dr|Blvd|Col|u))/y);
     const endsSentence =
       /^\. *$/.test(gap) && !unit && !(followsAbbreviation && !isEveryday(lower));
-    if (endsSentence || STARTS_SOMETHING_ELSE.test(lower)) break;
+    if (endsSentence || (gap === " - " && isEveryday(lower)) || STARTS_SOMETHING_ELSE.test(lower))
+      break;
     offset += match[0].length;
     isAcrossLines ||= gap.includes("\n");
 

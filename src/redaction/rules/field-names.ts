@@ -10,7 +10,7 @@ import {
 } from "../words/lexicon.js";
 import { isPersonalUser } from "./handles.js";
 import { ACCOUNT_NOUNS, isSlug, ORDER_NOUNS, PROJECT_NOUNS, USER_NOUNS } from "./identifiers.js";
-import { isCode, isPlainWord, isStandIn, isTechnicalValue } from "./values.js";
+import { isCode, isPlainWord, isStandIn, isTechnicalValue, looksRandom } from "./values.js";
 
 export interface Field {
   label: Label;
@@ -22,6 +22,8 @@ const hasDigits = (count: number) => (value: string) => digitsOf(value).length >
 
 const isPassword = (value: string, isLiteral: boolean) =>
   value.length >= 3 &&
+  // The shell's PWD is a folder.
+  !/^(?:\/[a-z][\w.-]*)+\/?$/.test(value) &&
   (isLiteral
     ? !/^[A-Z][a-z]+(?: [\w'.]+)+$|^Password$/.test(value)
     : !isCode(value) &&
@@ -55,7 +57,8 @@ const isName = (value: string, isLiteral: boolean) =>
 function startsWithGivenName(value: string): boolean {
   const [first = "", ...others] = value.toLowerCase().split(" ");
   if (!isNameShaped(value) || (isProduct(first) && others.length === 0)) return false;
-  if (/^\p{Lo}[\p{Lo}\p{M} ]+$/u.test(value)) return value.length <= 4 || isGivenName(first);
+  if (/^\p{Lo}[\p{Lo}\p{M} ]+$/u.test(value))
+    return value.replace(" ", "").length <= 4 || isGivenName(first);
   return isPlainWord(first)
     ? /^\p{Lu}/u.test(value) &&
         isEnglishGivenName(first) &&
@@ -84,7 +87,7 @@ const named = (names: string, label: Label, accepts: Field["accepts"]) => ({
 /** By the last words of the name, in snake case. The first entry that fits decides. */
 const FIELDS = [
   named(
-    "[a-z]*pass(?:word|wd|phrase)(?:_?(?:confirm|confirmation|hash|\\d))? pwd pw passcode (?:db|smtp|mail|user|admin|redis|mysql|ftp|auth)_pass",
+    "[a-z]*pass(?:word|wd|phrase)(?:_?(?:confirm|confirmation|hash|\\d))? pwd (?:root|bind)?pw psk passcode (?:db|smtp|mail|user|admin|redis|mysql|ftp|auth)_pass",
     "PASSWORD",
     isPassword,
   ),
@@ -114,6 +117,15 @@ const FIELDS = [
     isToken,
   ),
   named("cookie", "COOKIE", (value, isLiteral) => !/=./.test(value) && isToken(value, isLiteral)),
+  named(
+    "[a-z\\d]+_key",
+    "SECRET",
+    (value) =>
+      /^[\w+/=]{10,}$/.test(value) &&
+      /\d/.test(value) &&
+      /[a-z]/i.test(value) &&
+      looksRandom(value),
+  ),
   named("key code sig signature(?:_256)?", "SECRET", isOpaque),
   named(`${PERSON}_?name`, "NAME", isName),
   named("(?:tele)?phone(?:_?(?:number|no))? mobile tel fax msisdn", "PHONE", hasDigits(7)),
@@ -167,12 +179,17 @@ const ANY_FIELD = new RegExp(ALL_FIELDS.map(({ pattern }) => pattern.source).joi
 export const toSnakeCase = (name: string): string =>
   (name.slice(-80).match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g) ?? []).join("_").toLowerCase();
 
+/** `API_TOKEN_STAGING` holds what `API_TOKEN` does. */
+const QUALIFIER = /_(?:prod|production|staging|stage|dev|test|live|old|new|db|admin|value|plain)$/;
+
 /** The kinds of value that a name may hold, most specific first. */
 export function fieldsNamed(name: string): Field[] {
-  const words = toSnakeCase(name);
+  const words = toSnakeCase(name).replace(QUALIFIER, "");
   if (
     !ANY_FIELD.test(words) ||
-    /(?:^|_)(?:page|continuation|cache|idempotency|public)_(?:token|key)$/.test(words)
+    /(?:^|_)(?:page|continuation|cache|idempotency|public|partition|sort|primary|foreign|object|s_3)_(?:token|key)$/.test(
+      words,
+    )
   )
     return [];
   return ALL_FIELDS.filter(({ pattern }) => pattern.test(words)).map(({ field }) => field);

@@ -3,9 +3,22 @@ import { type Finding, isAt, matchAt, matchesOf, regex, trimEnd } from "../findi
 import { isEveryday } from "../words/lexicon.js";
 import { type Field, fieldsNamed, labelFor } from "./field-names.js";
 
+const SEPARATOR = [
+  // A YAML block, whose value is on the next line
+  String.raw`: [|>]-?\r?\n[ ]{1,20}`,
+  String.raw`[ \t]{0,20}(?::=|=>|={1,3}|:(?!:|//))(?:\*\* )?[ \t]{0,20}`,
+  // <password>x, and <entry key="db.password">x</entry>
+  String.raw`>(?<=<[\w-]{1,80}>)|>(?<=(?:name|key)="[\w.-]{1,80}">)(?=[^\s<]{1,200}</)`,
+  // define("password", x), and setPassword("x")
+  String.raw`,(?<=\(["'][\w-]{1,80}["'],) ?|\((?=["'])(?<=\b(?:set|with)\w{1,40}\()`,
+  // The name and the value as two properties: name="password" value="x"
+  String.raw`(?:,| \{)?\s{1,40}["']?(?:[Vv]alue|default)["']? ?[:=] ?`,
+  // A fallback: env.PASSWORD || "x"
+  String.raw` (?:\|\||\?\?) (?=["'])`,
+].join("|");
 const NAME = regex("g")`
   (?<![\w-])(?!(?<=\.)(?:org|team):\d)(?<name>[\w-]{1,80}(?: (?:[Nn]ame|ID|[Ii]d|[Kk]ey|[Nn]umber|[Cc]ode))?)
-  (?:\\?["']\]?|\*\*)?(?<separator>[ \t]{0,20}(?::=|=>|={1,3}|:(?!:|//))(?:\*\* )?[ \t]{0,20}|(?<=<[\w-]{1,80})>|(?<=\(["'][\w-]{1,80}["']), ?)`;
+  (?:\\?["']\]?|\*\*)?(?<separator>${SEPARATOR})`;
 const QUOTED = /(\\?["'`]|“)(?<value>(?:(?!\1)(?:\\.|[^\n”])){0,4000})(?:\1|”)/y;
 // A long value is judged by its beginning, which bounds the work for each name.
 const BARE_LENGTH = 128;
@@ -38,11 +51,19 @@ function isSetting(text: string, name: RegExpExecArray, value: string, end: numb
   const isConstant = words === words.toUpperCase();
   if (separator === "=" && (isConstant || isAt(text, name.index, IN_QUERY))) return true;
   if (!isAt(text, end, ENDS_LINE)) return false;
+  // A form's label, or a chart's setting.
+  if (
+    separator === ": " &&
+    /^(?:[a-z]+)?Password$/.test(words) &&
+    /^[a-z]{4,}(?:[A-Z][a-z]+)?$/.test(value)
+  ) {
+    return !/pass|pwd|hash/i.test(value) && !isEveryday(value) && !/(?:ed|ing)$/.test(value);
+  }
   // Code passes a password on under a like name, and prose describes it after a colon.
   const isOwnValue =
     !/password|pwd|^[A-Z_]+$/.test(value) &&
     (separator.includes("=") ? !isEveryday(value) : value.includes("_"));
-  return (isConstant && words.length >= 6) || (/^password$/i.test(words) && isOwnValue);
+  return (isConstant && words.length >= 6) || (/^passw(?:or)?d$/i.test(words) && isOwnValue);
 }
 
 function valueOf(text: string, name: RegExpExecArray, fields: Field[]): Finding | undefined {

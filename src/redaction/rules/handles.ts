@@ -46,6 +46,13 @@ const IN_PROSE = regex("gi")`
   \b(?:user ?name(?: is| was)?|(?:my|his|her|their) (?:login|handle|user) is|(?:logged|signed|log|sign) ?in as|for user|user(?= ["']))
   [ ]["'\x60]?(?<value>\w(?:[.-]?\w){2,40})(?![\w@])`;
 
+/** What sshd, sudo and PAM log. */
+const IN_LOG = regex("g")`
+  \b(?:(?:Accepted|Failed) [a-z/-]{4,24} for (?:invalid user )?|(?:[Ii]nvalid|authenticating) user |sudo: {1,8})
+  (?<value>[a-z][\w.-]{1,31})(?= from | : | \d)`;
+const ON_SERVICE =
+  /\b[Mm]y (?:GitHub|github|GitLab|Discord|discord|Telegram|Skype|Twitter|Instagram)(?: handle| id| name)?(?: is|:) (?<value>\w(?:[.#-]?\w){2,38})/g;
+
 export const handles = allOf(
   matching(
     "USERNAME",
@@ -56,6 +63,8 @@ export const handles = allOf(
     isPersonalUser(prompt.slice(0, prompt.indexOf("@"))),
   ),
   matching("USERNAME", PROFILE, (name) => !isPlainWord(name) || isGivenName(name.toLowerCase())),
+  matching("USERNAME", IN_LOG, isPersonalUser),
+  matching("USERNAME", ON_SERVICE, (name) => !isPlainWord(name)),
   matching("USERNAME", MENTION, isMention),
   matching("USERNAME", IN_PROSE, (name) => isPersonalUser(name) && !isPlainWord(name)),
 );

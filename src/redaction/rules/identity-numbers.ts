@@ -15,6 +15,7 @@ const DOCUMENT = anyOf(String.raw`
   ssn social~security national~(?:id|identity|insurance) nino passport driv(?:er['’]?s?|ing)~licen[cs]e
   licen[cs]e~(?:number|no|plate) tax(?:payer)?~(?:id|number|file) vat~(?:id|number|no) id~card
   identity~(?:card|number) ein itin nhs medicare aadhaa?r cpf cnpj dni nif bsn pesel personnummer nric curp
+  tfn sin(?=:?~\d{3}) my~social steuer-?id steuernummer emirates~id hkid rut cédula (?:my|his|her)~id~number
   (?:medical~record|insurance|policy)~(?:number|no) mrn
 `);
 const BY_CUE = regex("gi")`
@@ -24,8 +25,8 @@ const BY_CUE = regex("gi")`
 const MONTH = String.raw`(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?`;
 const DAY = String.raw`\d\d?(?:st|nd|rd|th)?`;
 const BIRTH_DATE = regex("gi")`
-  \b(?:born|dob|d\.o\.b|birth ?(?:day|date)|date of birth)\b[^\d\n]{0,20}?
-  (?<value>\d{1,4}[./-]\d\d?[./-]\d{1,4}|${DAY}[ -](?:of )?${MONTH}(?:,?[ -]\d{4})?|\b${MONTH} ${DAY}\b(?:,? \d{4})?)`;
+  \b(?:born|dob|d\.o\.b|birth ?(?:day|date)|date of birth|geburtsdatum|geboren|geboortedatum|nacimiento|nascimento|naissance|nascita)\b[^\d\n]{0,32}?
+  (?<value>\d{1,4}[./-]\d\d?[./-]\d{1,4}|${DAY}[ -](?:of )?${MONTH}(?:,?[ -]\d{4})?|\b${MONTH} ${DAY}\b(?:,? \d{4})?|(?<=born in )(?:19|20)\d\d\b)`;
 
 export const identityNumbers = allOf(
   matching("NATIONAL_ID", BY_SHAPE),

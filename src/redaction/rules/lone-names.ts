@@ -12,6 +12,9 @@ const AFTER_THING_WORD = /(?<=\b(?:an?|using|use|install|via|our|on|at|into|like
 const AFTER_JOINING_WORD = /(?<=\b(?:and|but|with|to|for|from|by|that|when|if|because) )/y;
 const BEFORE_THING_WORD = regex("y")`
   [ ](?:v?\d+\.\d|(?:API|SDK|CLI|UI|app|library|plugin|server|framework|package|module|algorithm|font|version)\b)`;
+const BEFORE_EPONYM_NOUN = regex("uy")`
+  (?:[ ]\p{Lu}\p{Ll}{2,12})?[ ](?:algorithm|optimi[sz]er|simulation|distance|distribution|theorem|transform|triangulation|correlation|coefficient|notation|region|datacenter|time ?zone)s?\b`;
+const AFTER_ARTICLE = /(?<=\b(?:an?|the|our)(?: \w{1,20}(?: and)?)? )/iy;
 const BEFORE_TITLE_WORD = / \p{Lu}\p{Ll}/uy;
 const BEFORE_VERB = /['’]s\b| (?:is|was|has|had|can|and I|\w{3,12}ed)\b/y;
 
@@ -26,6 +29,8 @@ const SOFTWARE_WORDS = setOf(`
   update upgrade use used uses using version web works
 `);
 
+const PRONOUNS = setOf("he she him his her hers");
+
 function isAboutSoftware({ words }: Passage, index: number): boolean {
   return words
     .slice(Math.max(0, index - NEARBY_WORDS), index + NEARBY_WORDS)
@@ -35,6 +40,26 @@ function isAboutSoftware({ words }: Passage, index: number): boolean {
         SOFTWARE_WORDS.has(lower) ||
         (lexicon.isTechnical(lower) && !lexicon.isEnglish(lower)),
     );
+}
+
+/** "the Adam optimizer", "a Monte Carlo simulation", "the Virginia region". */
+export const namesThing = (text: string, { start, end }: Word): boolean =>
+  isAt(text, end, BEFORE_EPONYM_NOUN) && isAt(text, start, AFTER_ARTICLE);
+
+/** In running prose, where a lower-case name cannot be a variable or a package. */
+function isAmongPlainWords({ text, words }: Passage, index: number): boolean {
+  const [before, word, after] = [words[index - 1], words[index], words[index + 1]];
+  if (!before || !word || !after || /^(?:an?|the)$/.test(before.lower)) return false;
+  return (
+    text.slice(before.end, after.start) === ` ${word.lower} ` &&
+    lexicon.isFrequent(before.lower) &&
+    lexicon.isFrequent(after.lower)
+  );
+}
+
+/** Nobody calls a product "he" or "she". */
+function hasPronounAfter({ words }: Passage, index: number): boolean {
+  return words.slice(index + 1, index + NEARBY_WORDS).some(({ lower }) => PRONOUNS.has(lower));
 }
 
 /** Brands are coined from words: "Guidestar", "Mixpanel". */
@@ -60,7 +85,16 @@ export function isNameAlone(passage: Passage, word: Word, index: number): boolea
   const { text, isEnglish, isLowerCase } = passage;
   const { lower, start, end, kind, shape } = word;
   if (lower.length < 3) return false;
-  if (shape === "lower") return isEnglish && isLowerCase && kind === "given" && lower.length > 3;
+  if (shape === "lower") {
+    if (!isEnglish || lower.length < 4) return false;
+    if (kind === "given") return isLowerCase || isAmongPlainWords(passage, index);
+    return (
+      kind === "listed" &&
+      isLowerCase &&
+      !lexicon.isRareEnglish(lower) &&
+      isAmongPlainWords(passage, index)
+    );
+  }
   if (shape !== "capitalised") return false;
   if (kind === "ordinary" && !lexicon.isEnglishGivenName(lower)) return false;
   if (!isEnglish) return kind === "given" && isAt(text, start, MID_SENTENCE);
@@ -73,6 +107,7 @@ export function isNameAlone(passage: Passage, word: Word, index: number): boolea
   if (isAt(text, start, AFTER_THING_WORD) || isAt(text, end, BEFORE_TITLE_WORD)) return false;
   if (kind === "ordinary") return isOrdinaryWordAsName(text, word);
   if (passage.inLowerCase.has(lower)) return false;
+  if (hasPronounAfter(passage, index)) return true;
   if (kind === "listed") return !lexicon.isRareEnglish(lower) || !isAboutSoftware(passage, index);
   if (!/^[\p{sc=Latin}-]+$/u.test(lower)) return false;
   if (/[^a-z-]/.test(lower)) return true;

@@ -27,7 +27,7 @@ const AFTER_CODE =
   /(?<=[\p{L}\d_\\@$#<`]|[\w)\]][./-]|\w['’]|::|[ (]\.|\b(?:class|new|import|interface|extends|type) )/uy;
 const BEFORE_CODE = /[\p{L}\d_(=`@]|[./]\w|::/uy;
 const NAME_CASE =
-  /^(?:(?:Ma?c|D[aeiu]|L[ae]|Van|Fitz)?\p{Lu}[\p{Ll}\p{M}]*(?:[-'’]\p{L}[\p{Ll}\p{M}]*)*|(?:al|el|d)[-'’]\p{Lu}\p{Ll}+)$/u;
+  /^(?:(?:Ma?c|D[aeiu]|L[ae]|Jo|Mary|Van|Fitz)?\p{Lu}[\p{Ll}\p{M}]*(?:[-'’]\p{L}[\p{Ll}\p{M}]*)*|(?:al|el|d)[-'’]\p{Lu}\p{Ll}+)$/u;
 const SURNAME_ENDING =
   /..(?:[oe]va?|ová|[sc]k[iaýá]|sky|wicz|czyk|enko|chuk|[ie][cć]h?(?<!ic|ec)|sson|sen|dóttir|nen|escu|poulos|akis|shvili|dze|oğlu|zadeh|yan|berg|ström|qvist|stein|mann|elli|etti|ini|moto|awa|mura|ez)$/;
 
@@ -35,18 +35,21 @@ const SURNAME_ENDING =
 const NEVER = setOf(`
   a an the and or but if so to of in on at by for from with as is are was be it he she we you they me
   my i no not yes ok okay hi hello hey dear thanks all team there everyone support sir madam mr mrs ms
-  dr miss prof etc vs via re fw fwd cc ps lorem ipsum foo bar baz bot name inc ltd llc
+  dr miss prof etc vs via re fw fwd cc ps pw pwd lorem ipsum foo bar baz bot name inc ltd llc
 `);
 export const isNeverName = (word: Word): boolean => word.kind === "code" || NEVER.has(word.lower);
 
 function kindOf(lower: string, isLowerCase: boolean): Kind {
   if (lexicon.isAlsoPlainWord(lower)) return isLowerCase ? "ordinary" : "given";
+  // A keyword in Python, and a name in Turkey.
+  if (lower === "elif" && isLowerCase) return "ordinary";
   if (lower.length === 1) return "initial";
   if (NEVER.has(lower) || lexicon.isProduct(lower) || lexicon.isCalendarWord(lower))
     return "ordinary";
   if (lexicon.isOrdinary(lower) || lexicon.isPlace(lower)) return "ordinary";
   if (lexicon.isTechnical(lower)) return "ordinary";
-  const [head = "", tail] = lower.split("-");
+  const [head = "", tail, third] = lower.split("-");
+  if (third !== undefined && isLowerCase) return "ordinary";
   if (lexicon.isGivenName(tail === undefined || lexicon.isEnglish(head) ? lower : head))
     return "given";
   if (lexicon.isSurname(lower)) return "surname";

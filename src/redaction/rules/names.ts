@@ -1,7 +1,7 @@
 // People's names. Evidence adds up from the word itself, the word after it, and the cues around it.
 import { allOf, type Finding, isAt, matchAt, matching } from "../finding.js";
 import * as lexicon from "../words/lexicon.js";
-import { isNameAlone } from "./lone-names.js";
+import { isNameAlone, namesThing } from "./lone-names.js";
 import { type Cue, cueAround } from "./name-cues.js";
 import { isKnownName, isNeverName, type Passage, readPassage, type Word } from "./name-words.js";
 
@@ -76,8 +76,11 @@ function isFullName(passage: Passage, first: Word, second: Word, hasInitial: boo
     return (isInAnyList(first) && !lexicon.isFrequent(first.lower)) || isAlsoGiven(first);
   if (isUnexplained(second))
     return (
-      isAlsoGiven(first) ||
-      (isKnownName(second) && !lexicon.isOrdinary(first.lower) && !lexicon.isTechnical(first.lower))
+      (second.shape !== "upper" || !lexicon.isProduct(first.lower)) &&
+      (isAlsoGiven(first) ||
+        (isKnownName(second) &&
+          !lexicon.isOrdinary(first.lower) &&
+          !lexicon.isTechnical(first.lower)))
     );
   return lexicon.isEnglishGivenName(first.lower) && lexicon.isEnglishSurname(second.lower);
 }
@@ -93,12 +96,21 @@ function isNameByCue(word: Word, cue: Cue): boolean {
       );
     case "addressed":
       return isCapitalised
-        ? isUnexplained(word) || isAlsoGiven(word)
+        ? isUnexplained(word) ||
+            isAlsoGiven(word) ||
+            (isInAnyList(word) && !lexicon.isEveryday(word.lower))
         : isKnownName(word) ||
             (isAlsoGiven(word) && !lexicon.isFrequent(word.lower)) ||
             (word.shape === "lower" && word.kind === "listed");
     case "suggested":
-      if (!isCapitalised) return word.kind === "given" && word.lower.length > 2;
+      if (!isCapitalised) {
+        const isRare =
+          word.kind === "listed" || (isAlsoGiven(word) && !lexicon.isEnglish(word.lower));
+        return (
+          word.lower.length > 2 &&
+          (word.kind === "given" || (isRare && !lexicon.isTechnical(word.lower)))
+        );
+      }
       return (
         isUnexplained(word) ||
         (isAlsoGiven(word) &&
@@ -111,19 +123,35 @@ function isNameByCue(word: Word, cue: Cue): boolean {
   }
 }
 
+const PARTICLES_BEFORE = /(?<=\b(?<particles>(?:van (?:de[nr]? )?|von (?:der )?|de la |bin )))/y;
+
+/** "van der Merwe" is a surname in English text, whatever the lists say. */
+const followsParticles = ({ text, isEnglish }: Passage, word: Word) =>
+  isEnglish && word.shape === "capitalised" && isAt(text, word.start, PARTICLES_BEFORE);
+
 function startsName(passage: Passage, word: Word, index: number): boolean {
   if (isNeverName(word) || word.kind === "initial") return false;
   // Most words leave here.
   if (word.shape !== "capitalised" && word.kind === "ordinary" && !isAlsoGiven(word)) return false;
+  if (word.shape === "capitalised" && namesThing(passage.text, word)) return false;
   const next = nextInName(passage, index);
   const second = next === undefined ? undefined : passage.words[next];
   const hasInitial = passage.words[index + 1]?.kind === "initial";
   return (
     (second !== undefined && isFullName(passage, word, second, hasInitial)) ||
     isNameAlone(passage, word, index) ||
+    followsParticles(passage, word) ||
     isNameByCue(word, cueAround(passage.text, word.start, word.end))
   );
 }
+
+/** "Takumi and Lindiwe": what is listed with a person is one too. */
+const joinsName = (text: string, word: Word, previous: Finding | undefined) =>
+  previous !== undefined &&
+  word.start - previous.end === " and ".length &&
+  text.startsWith(" and ", previous.end) &&
+  !isNeverName(word) &&
+  isNameByCue(word, "suggested");
 
 /** The index of the last word of the name that starts at `index`. */
 function lastOfName(passage: Passage, first: Word, index: number): number {
@@ -135,7 +163,7 @@ function lastOfName(passage: Passage, first: Word, index: number): number {
     // After a plain given name, a capitalised word is its surname, whatever else it means.
     const isSurname =
       last === index &&
-      first.kind === "given" &&
+      (first.kind === "given" || isAlsoGiven(first)) &&
       first.shape === "capitalised" &&
       word.shape === "capitalised" &&
       !isNeverName(word) &&
@@ -156,12 +184,16 @@ function spacedNames(text: string): Finding[] {
   const findings: Finding[] = [];
   for (let i = 0; i < words.length; i++) {
     const first = words[i];
-    if (!first || !startsName(passage, first, i)) continue;
+    if (!first || !(startsName(passage, first, i) || joinsName(text, first, findings.at(-1))))
+      continue;
     i = lastOfName(passage, first, i);
     const { end } = words[i] ?? first;
+    const before =
+      matchAt(text, first.start, INITIALS_BEFORE)?.groups?.initials ??
+      matchAt(text, first.start, PARTICLES_BEFORE)?.groups?.particles ??
+      "";
     findings.push({
-      start:
-        first.start - (matchAt(text, first.start, INITIALS_BEFORE)?.groups?.initials?.length ?? 0),
+      start: first.start - before.length,
       end: end + (matchAt(text, end, INITIAL_OR_SUFFIX)?.[0].length ?? 0),
       label: "NAME",
     });
@@ -169,14 +201,34 @@ function spacedNames(text: string): Finding[] {
   return findings;
 }
 
+/** "Hill, Summer": a mail header or a ticket's field puts the surname first. */
+const invertedNames = matching(
+  "NAME",
+  /(?:\b(?:From|To|Cc|Name|Requester|Assignee|[Aa]ssigned to):? |; )"?(?<value>\p{Lu}[\p{Ll}'’-]{1,30}, \p{Lu}\p{Ll}{1,30})(?=[";<]| [<(\p{Ll}]|\r?\n|$)/gu,
+  (name) => {
+    const [surname = "", given = ""] = name.toLowerCase().split(", ");
+    const isSurname =
+      lexicon.isSurname(surname) ||
+      !(
+        lexicon.isOrdinary(surname) ||
+        lexicon.isTechnical(surname) ||
+        lexicon.isGivenName(surname)
+      );
+    return (
+      isSurname &&
+      (lexicon.isGivenName(given) || !(lexicon.isOrdinary(given) || lexicon.isTechnical(given)))
+    );
+  },
+);
+
 const startsWithSurname = (name: string) =>
   [1, 2, 3].some((length) => lexicon.isSurname(name.slice(0, length)));
 
 /** Chinese, Japanese and Korean have no capitals, so a name needs an introduction or an honorific. */
 const unspacedNames = matching(
   "NAME",
-  /(?<=我叫|名字是|名前は|이름은 )[一-鿿가-힣]{2,4}|(?<![一-鿿])[一-鿿]{2,4}(?=さん|様|と申します)|[一-鿿]{1,3}(?=先生|女士)(?<=(?:^|[^一-鿿])[一-鿿]{2,3})/g,
+  /(?<=我叫|名字是|名前は|이름은 |담당자 )[一-鿿가-힣]{2,4}|(?<=(?:氏名|姓名|名前)[:：] ?)[一-鿿]{1,4}(?:[ \u3000][一-鿿]{1,3})?|(?<![一-鿿])[一-鿿]{2,4}(?=さん|様|と申します)|[一-鿿]{1,3}(?=先生|女士)(?<=(?:^|[^一-鿿])[一-鿿]{2,3})/g,
   startsWithSurname,
 );
 
-export const names = allOf(spacedNames, unspacedNames);
+export const names = allOf(spacedNames, invertedNames, unspacedNames);

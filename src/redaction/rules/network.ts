@@ -10,7 +10,7 @@ const MAC =
 const IMPERSONAL =
   /^(?:(?:127|0|255|169\.254)\.|1\.1\.1\.1$|1\.0\.0\.1$|8\.8\.[48]\.[48]$|9\.9\.9\.9$)|\.0\.0$/;
 const AFTER_VERSION_CUE =
-  /(?<=(?:\b(?:version|ver|build|release|section|chrome|firmware|upgraded? to|sdk|oid)[ :="-]{1,3}|[A-Za-z][/@](?=\d+\.\d\.)))/iy;
+  /(?<=(?:\b(?:version|ver|build|release|section|chrome|firmware|(?:up|down)graded? (?:to|from(?: [\d.]{7,15} to)?)|oracle|sdk|oid)[ :="-]{1,3}|[A-Za-z][/@](?=\d+\.\d\.)))/iy;
 
 const isIpv4 = (value: string, text: string, { start }: Range) =>
   !IMPERSONAL.test(value) && !isAt(text, start, AFTER_VERSION_CUE);

@@ -13,17 +13,25 @@ import {
   setOf,
   trimEnd,
 } from "../finding.js";
-import { isEveryday, isFrequent, isMadeOfWords, isProduct } from "../words/lexicon.js";
-import { isCode, isPlainWord, isStandIn, isTechnicalValue, looksRandom } from "./values.js";
+import { isEveryday, isFrequent, isMadeOfWords } from "../words/lexicon.js";
+import {
+  isCode,
+  isPlainWord,
+  isStandIn,
+  isTechnicalValue,
+  isVersionedName,
+  looksRandom,
+} from "./values.js";
 
 const PASSWORD_WORD = anyOf(String.raw`
-  pass(?:word|wd|phrase|code)s? pwd? pass(?=~?(?:is|was|:|=)|~\S*\d) creds credentials? passwort kennwort
-  contraseña mot~de~passe senha wachtwoord (?:log(?:ged|ging|s)?|sign(?:ed|ing|s)?)[~-]?in(?=~(?:with|as|using|is)\b|:)
+  pass?w[o0]?r?ds? pass(?:phrase|code)s? pwd? p/w pass(?=~?(?:is|was|:|=)|~\S*\d) creds credentials? passwort kennwort
+  contraseña mot~de~passe senha wachtwoord hasło heslo lösenord passord adgangskode salasana jelszó şifre
+  (?:log(?:ged|ging|s)?|sign(?:ed|ing|s)?)[~-]?in(?=~(?:with|as|using|is)\b|:)
 `);
 const CUE = regex("gi")`
-  (?<![a-z\d.$/-])(?:(?<password>${PASSWORD_WORD})|(?:api[ -]?)?(?:secret|token|key)s?|cookie|session(?: id)?)(?![\w(])`;
+  (?<![a-z\d.$/-])(?:(?<password>${PASSWORD_WORD})|(?:api[ -]?)?(?:secret|token|key)s?|bearer|cookie|session(?: id)?)(?![\w(])`;
 const NEXT_WORD =
-  /(?<gap>[\s:=,>]{1,8}|)(?:(?<quote>["'`“‘]|\*\*)(?<quoted>[^\n"'`”’]{1,100}?)(?:["'`”’]|\*\*)(?!\w)|(?<value>\S{1,500}))/y;
+  /(?<gap>[\s:=,>]{1,8}|)(?:(?<quote>["'`“‘]|\*\*)(?<quoted>[^\n"'`”’]{1,100}?)(?:["'`”’]|\*\*)(?!\w)|(?<value>(?:(?!<\/)\S){1,500}))/y;
 const MAX_WORDS_BETWEEN = 12;
 const MAX_REACH = 200;
 
@@ -31,31 +39,24 @@ const MAX_REACH = 200;
 const INTRODUCERS = setOf(
   ": is was to as be it's its now ist es est é - – — / -> → => use try tried using typed entered",
 );
-const AFTER_OWNER = /(?<=password (?:for|on|of) [^\n]{1,60} (?:is|was) )/iy;
+const AFTER_OWNER = /(?<=password(?:,| for| on| of) [^\n]{1,60} (?:is|was) )/iy;
 const REFERS_BACK = / (?:it(?:['’]s| is| was)|(?:the )?new one|use|try)\b/iy;
 const QUOTED_MESSAGE =
   /\b(?:invalid|incorrect|wrong|error|password)\b.* | .*\b(?:invalid|incorrect|wrong|error|password)\b/i;
-const ENDS_CLAUSE = /[.,;]?(?:$|\r?\n)|[.,;] | (?:and|but|if)\b/y;
+const ENDS_CLAUSE = /[.,;]?(?:$|\r?\n)|[.,;] | (?:and|but|if|before|which|btw|lol)\b/y;
 const DESCRIPTION =
   /(?:ed|ing|ble|ive|ory|ary|ent|ly|al|ous|ic|less)$|^(?:in|un)|^(?:blank|invalid|weak|reset|secure|fine|okay|null|case|hidden|stolen|stale|expire|plaintext|gone|forgotten|broken)$/;
 
+const WELL_KNOWN = /^(?:qwerty|asdf|letmein|changeme|changeit|iloveyou)[a-z]*$/;
+
 /** Digits or symbols mixed into letters, or letters that spell nothing. */
 function isPasswordShaped(value: string): boolean {
+  if (WELL_KNOWN.test(value)) return true;
   if (value.length < 5 || /^[^@]+@[^@]+\.[a-z]{2,}$|^#\d+$|^--?[a-z-]+$|\]\(/i.test(value))
     return false;
   if (/^[\p{L}./_'’()-]+$/u.test(value))
     return /\p{Ll}\p{Lu}/u.test(value) && !isMadeOfWords(value);
   return /[A-Za-z]/.test(value) && /[\d!@#$%^&*+?~]/.test(value) && !/^[a-z]+[!?]+$/i.test(value);
-}
-
-/** "Windows10" and "E1042" mix letters and digits too. */
-function isVersionedName(value: string): boolean {
-  const [, name] = /^([A-Za-z]+)-?\d{1,5}$/.exec(value) ?? [];
-  if (name === undefined) return false;
-  return (
-    /^(?:[A-Z]{1,5}|[Ww]indows|[Nn]ode|[Aa]ndroid|i[A-Z]\w+)$/.test(name) ||
-    isProduct(name.toLowerCase())
-  );
 }
 
 /** A word after a cue, and what stands between the two. */
@@ -113,8 +114,19 @@ function isPassword(
   )
     return false;
   if (isPasswordShaped(value) && !isCode(value)) {
-    return isIntroduced || distance === 0 || !isVersionedName(value);
+    return (
+      (isIntroduced && (distance <= 5 || !/_/.test(value))) ||
+      distance === 0 ||
+      !isVersionedName(value)
+    );
   }
+  // A passphrase, unlike "out-of-date", has no small words.
+  if (
+    distance <= 1 &&
+    /^[a-z]{3,}(?:-[a-z]{3,}){2,}$/.test(value) &&
+    !/pass|reset|-(?:the|and|for|not)-/.test(value)
+  )
+    return true;
   if (distance > 5 || (!isIntroduced && !(isQuoted && distance === 0))) return false;
   if (isQuoted) return !isCode(value) && !QUOTED_MESSAGE.test(value);
   if (value.length < 4 || !/^[\w!-]+$/.test(value)) return false;
@@ -122,6 +134,8 @@ function isPassword(
   const isLast = isAt(text, end, ENDS_CLAUSE);
   if (/^\d+$/.test(value)) return isLast || value.length >= 6;
   if (/^[a-z]+(?:-[a-z]+){2,}$/.test(value)) return isLast;
+  // "URL-encoded"
+  if (/^[A-Z]+-[a-z]+$/.test(value) && isMadeOfWords(value)) return false;
   if (!isPlainWord(value)) return !isCode(value) || (isLast && /^[A-Z][a-z]/.test(value));
 
   // A dictionary word must end the clause, and must not describe the password.
@@ -134,13 +148,24 @@ function isPassword(
 
 /** Keys and tokens are generated, and their names are common words, so they must look the part. */
 function isGenerated({ value, lead, distance }: Candidate): boolean {
-  if (value.length < (INTRODUCERS.has(lead) && distance <= 5 ? 8 : 16)) return false;
+  const isNear = INTRODUCERS.has(lead) ? distance <= 5 : distance === 0 && looksRandom(value);
+  if (value.length < (isNear ? 8 : 16)) return false;
   if (!/^[\w+/=.:%~!@#$^&*|-]+$/.test(value) || /=[^=]/.test(value) || isCode(value)) return false;
   if (!/\d/.test(value)) return value.length >= 16 && !isMadeOfWords(value);
   return (
     /[a-z]/i.test(value) && (/\d{3}/.test(value) || !isMadeOfWords(value) || looksRandom(value))
   );
 }
+
+/** "The secret is Tulip#88": a person chose it, so it looks like a password. */
+const isChosen = ({ value, lead, distance }: Candidate) =>
+  distance === 1 &&
+  (lead === "is" || lead === "was") &&
+  value.length >= 8 &&
+  isPasswordShaped(value) &&
+  !/^[a-z\d]+(?:[./:-][a-z\d]+)+$/.test(value) &&
+  !isCode(value) &&
+  !isVersionedName(value);
 
 const isLiteral = (value: string) => !isStandIn(value) && !isTechnicalValue(value);
 
@@ -155,7 +180,9 @@ function inProse(text: string): Finding[] {
       const isWanted: boolean = !isAnswered || (INTRODUCERS.has(lead) && isPasswordShaped(value));
       const isValue: boolean =
         isWanted &&
-        (label === "PASSWORD" ? isPassword(text, candidate) : isGenerated(candidate)) &&
+        (label === "PASSWORD"
+          ? isPassword(text, candidate)
+          : isGenerated(candidate) || (!/^keys?$/i.test(cue[0]) && isChosen(candidate))) &&
         isLiteral(value);
       if (isValue) findings.push({ start, end, label });
       isAnswered ||= isValue || (value.startsWith(MASK) && INTRODUCERS.has(lead));
@@ -164,24 +191,17 @@ function inProse(text: string): Finding[] {
   return findings;
 }
 
-const BEFORE_CUE = regex("gi")`
-  (?<![^\s"'\x60(])(?=[^\s"'\x60]{0,40}[\d!#$%&*])[^\s"'\x60(]{5,63}[^\s"'\x60.,;:)]
-  (?=(?:[^\n.?!]{0,50})\bpass(?:word|phrase)\b)`;
+const BEFORE_KEY = regex("g")`
+  (?<![^\s"'\x60])[\w+/=-]{12,200}(?=["'\x60]? (?:is|as|was) (?:the|my|our) (?:[\w-]{1,12} ){0,2}(?:key|token|secret)\b)`;
 const AFTER_LOGIN = regex("g")`
   (?:@[\w.-]{3,60}|\b(?:admin|root))(?: [/|] |:(?!//))(?<value>\S{5,63}[^\s.,;)"'])`;
 const IN_UNSPACED_SCRIPT =
   /(?:密码|密碼|パスワード|비밀번호|[Пп]ароль)[是为は는:： ]{1,3}(?<value>[!-~]{5,64})/g;
 const PHRASE =
   /\b(?:passphrase|mnemonic|(?:seed|recovery) phrase)(?: is|:) (?<value>[a-z]{3,12}(?: [a-z]{3,12}){2,23})(?=[.,]|\r?\n|$)/g;
-const IN_COMMAND = regex("g")`
-  (?:\b(?:mysql|mysqldump|mariadb)\b[^\n]{0,120}? -p
-  |\b(?:sshpass|login|mongo|mongosh)\b[^\n]{0,120}? -p[ ]?
-  |\bsqlcmd\b[^\n]{0,120}? -P[ ]
-  |\bredis-cli\b[^\n]{0,120}? -a[ ]
-  |\s(?:-u|--user)[ =]["']?[\w.@-]{1,64}:(?!\d+\b)
-  |\s--(?:[a-z]{1,12}-){0,2}(?:password|pass|token|secret|api-key)[ ](?=["']|\S{0,40}[\d!@#_])
-  |(?:IDENTIFIED BY|identified by|PASSWORD)[ ](?=')
-  )["']?(?<value>[^\s"'\x60-][^\s"'\x60]{2,200})`;
+const SECURITY_ANSWER = regex("gi")`
+  \b(?:(?:security|secret|memorable) (?:answer|word)|answer to (?:my|the) (?:security|secret) question)(?: is| was|:)[ ]["']?
+  (?<value>[a-z\d]{2,30}(?: [a-z\d]{2,30})?)(?=["'.,]|\r?\n|$)`;
 
 /** With a weaker cue, the value must have a capital or a symbol as well as a digit. */
 const isUnmistakable = (value: string) =>
@@ -193,8 +213,11 @@ const isUnmistakable = (value: string) =>
 
 export const passwords = allOf(
   inProse,
-  (text) =>
-    /pass(?:word|phrase)/i.test(text) ? matching("PASSWORD", BEFORE_CUE, isUnmistakable)(text) : [],
+  matching(
+    "SECRET",
+    BEFORE_KEY,
+    (value) => /\d/.test(value) && /[a-z]/i.test(value) && looksRandom(value),
+  ),
   matching("PASSWORD", AFTER_LOGIN, isUnmistakable),
   matching("PASSWORD", IN_UNSPACED_SCRIPT, isPasswordShaped),
   matching(
@@ -202,5 +225,9 @@ export const passwords = allOf(
     PHRASE,
     (words) => !/\b(?:the|not|and|for|too|when|with|that|but)\b/.test(words),
   ),
-  matching("PASSWORD", IN_COMMAND, (value) => !isStandIn(value) && !isCode(value)),
+  matching(
+    "PASSWORD",
+    SECURITY_ANSWER,
+    (answer) => !DESCRIPTION.test(answer) && !/^(?:wrong|not)\b/.test(answer),
+  ),
 );

@@ -10,6 +10,7 @@ import {
   type Range,
   regex,
 } from "../finding.js";
+import { isPlainWord } from "./values.js";
 
 const CARD =
   /(?<![\w.-])(?:\d{12,19}|\d{4}([ .-])\d{4}\1\d{4}\1\d{1,4}(?:\1\d{3}(?![\d/]))?|\d{4}([ -])\d{6}\2\d{4,5})(?!\w|[.-]\d)/g;
@@ -55,10 +56,14 @@ function ibans(text: string): Finding[] {
   });
 }
 
-const BANK_CUE = anyOf("bank~account routing sort~code checking~account savings~account bsb aba");
+const BANK_CUE = anyOf(
+  "bank~account routing sort~code checking~account savings~account bsb aba acct a/c kontonummer",
+);
 const BANK_NUMBER = regex("gi")`\b${BANK_CUE}\b[^\d\n]{0,16}(?<value>\d(?:[ -]?\d){5,19})\b`;
 const LAST_DIGITS =
   /(?:\bending (?:in |with )?|\blast (?:4|four)(?: digits)?(?: are| is)?:? |[*x•]{4}[ -]?)(?<value>\d{4})\b/gi;
+const BANK_CODE =
+  /\b(?:SWIFT|BIC|IFSC)(?: code)?(?: is|:)? (?<value>[A-Z]{4}[A-Z\d]{4}(?:[A-Z\d]{3})?)\b/g;
 const EXPIRY = /\bexp(?:iry|ires|iration)?\.?(?: date)?:? (?<value>[01]\d\/(?:20)?\d\d)\b(?!\/)/gi;
 
 export const payments = allOf(
@@ -66,5 +71,6 @@ export const payments = allOf(
   matching("CARD", LAST_DIGITS),
   matching("CARD", EXPIRY),
   ibans,
+  matching("BANK_ACCOUNT", BANK_CODE, (code) => !isPlainWord(code)),
   matching("BANK_ACCOUNT", BANK_NUMBER),
 );

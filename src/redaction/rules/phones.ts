@@ -2,19 +2,19 @@ import { anyOf, digitsOf, isAt, matching, type Range, regex } from "../finding.j
 import { isPossiblePhoneNumber } from "../words/packaged.js";
 
 const CANDIDATE = regex("g")`
-  (?<![\w.+/#=$€£-]|\d[ ,:])(?:\(?\+ ?)?(?:\(\d{1,5}\)|\d{1,15}\)?)
-  (?:[ \u00a0.-]{0,2}\(\d{1,5}\)|(?:[ \u00a0./\u2011\u2013-]| - |(?<=\)))\d{1,12}){0,7}
+  (?<![\w.+#=$€£-]|\d[ ,:]|/(?!\+))(?:\(?\+ ?)?(?:\(\d{1,5}\)|\d{1,15}\)?)
+  (?:[ \u00a0.-]{0,2}\(\d{1,5}\)|(?:[ \u00a0./\u2011\u2013-]| - | / (?<=\b0\d{2,4} / )|(?<=\)))\d{1,12}){0,7}
   (?: ?(?:x|ext\.? ?|extension )\d{1,6})?(?![\w%]|[.,:-]\d)`;
 
 const CUE = anyOf(String.raw`
-  (?:tele|cell)?phones? tel telefone? teléfono téléphone mobile mob cell fax desk landline ph whatsapp sms
+  (?:tele|cell)?phones? tel telefone? celular móvil handy teléfono téléphone mobile mob cell fax desk landline ph whatsapp sms
   call(?:ed|ing|s|back)? dial(?:l?ed|ing)? text(?:ed)? ring reach(?:ed|able)? contact(?:ed)? messages? answering
   (?:my|his|her|their|our|new|old|this|home|work)~number (?:office|home|work|direct|[mtp])(?=~?:)
 `);
 const AFTER_CUE = regex("iy")`(?<=\b${CUE}\b[^\d\n]{0,32}\n?)`;
 const BEFORE_CUE = /[ (-]{1,3}(?:office|fax|mobile|cell|home|work|desk)\b/iy;
 const AFTER_OTHER_CUE =
-  /(?<=\b(?:version|build|code|error|id|isbn|port|pid|line|offset|status|returned|took|after)\W{1,3})/iy;
+  /(?<=\b(?:version|build|code|error|id|isbn|port|pid|line|offset|status|returned|took|after)(?: is)?\W{1,3})/iy;
 const BEFORE_UNIT =
   / ?(?:ms|bytes|rows|times|records|requests|tokens|items|users|[kmg]i?b|€|usd|eur)\b/iy;
 

@@ -1,5 +1,5 @@
 // The part of a postal address that gives it away. `addresses.ts` finds how far the rest reaches.
-import { allOf, anyOf, matching, type Rule } from "../finding.js";
+import { allOf, anyOf, matchesOf, matching, type Range, type Rule } from "../finding.js";
 import {
   isCalendarWord,
   isCompany,
@@ -8,6 +8,7 @@ import {
   isOrdinary,
   isPlace,
   isTechnical,
+  isTown,
   PARTICLES,
 } from "../words/lexicon.js";
 import { STREET_SUFFIXES } from "../words/packaged.js";
@@ -35,13 +36,13 @@ const ROAD_OR_WORD = anyOf(
   `${STREET_SUFFIXES} Dr Ct Pl Sq Cir Close Quay Parade Str Broadway Wharf Gate Esplanade`,
 );
 const ROAD_BEFORE_NAME = inAnyCase(`
-  rue rua avenida avda av avenue calle carrer carretera camino paseo plaza praça travessa estrada alameda
+  rue rua avenida avda av avenue calle carrera carrer carretera camino paseo plaza praça travessa estrada alameda
   viale piazza piazzale corso vicolo strada largo boulevard bd chemin allée impasse quai ul ulica aleja
   os jalan jl ул улица
 `);
 const ROAD_AFTER_NAME = inAnyCase(`
   straße strasse str weg platz allee gasse út utca útja u tér körút rkp krt tee põik tänav mnt iela cesta
-  ulica vei veien vej gade gata väg terrasse cad sokak caddesi
+  ulica náměstí vei veien vej gade gata väg terrasse cad sokak caddesi
 `);
 const ROAD_ENDING = anyOf(`
   straße strasse str weg platz allee gasse damm ufer straat laan plein gracht kade dijk singel steeg vej
@@ -65,7 +66,9 @@ function isStreetByName(street: string): boolean {
   const words = wordsOf(street);
   const suffix = words.pop() ?? "";
   if (words.some((word) => isTechnical(word) && !isEveryday(word))) return false;
-  return /^(?:drive|dr|court|ct|place|way|square|close|circle|gardens|grove|trail)$/.test(suffix)
+  return /^(?:drive|dr|court|ct|place|way|square|close|circle|gardens|grove|trail|parade|quay|wharf)$/.test(
+    suffix,
+  )
     ? !/^(?:hard|best|easy|first|second|\d+th)$/.test(words.at(-1) ?? "")
     : words.some((word) => isUnexplained(word) || (!isEveryday(word) && /^\d{3}/.test(street)));
 }
@@ -77,17 +80,52 @@ const CUE = inAnyCase(`
 
 const STATE = String.raw`A[KLRZ]|C[AOT]|D[CE]|FL|GA|HI|I[AL]|K[SY]|LA|M[ADEINOST]|N[CDEHJMVY]|OH|PA|RI|S[CD]|T[NX]|UT|V[AT]|W[AIVY]`;
 
+const UK_POSTCODE = String.raw`[A-Z]{1,2}\d[A-Z\d]? \d[ABD-HJLNP-UW-Z]{2}(?<![GT]B)`;
+const PART = String.raw`[\p{Lu}\d#][\p{L}\p{M}\d'’/-]{0,30}`;
+
+const isTownLike = (word: string) => isPlace(word) || isTown(word) || isUnexplained(word);
+
+/** A list of towns ends with a year, and holds no other number. */
+function endsWithTown(address: string): boolean {
+  if (/[A-Z]$/.test(address)) return true;
+  return (
+    /\d.*,/.test(address) &&
+    !/ (?:19|20[0-3])\d\d?$/.test(address) &&
+    isTownLike(wordsOf(address).at(-1) ?? "")
+  );
+}
+
 const hasUnexplainedWord = (street: string) => wordsOf(street).some(isUnexplained);
+
+const REACH = 250;
+
+/** The stretches of a text that lie within `REACH` of a match, joined where they overlap. */
+function surroundings(text: string, global: RegExp): Range[] {
+  const ranges: Range[] = [];
+  for (const { index } of matchesOf(text, global)) {
+    const last = ranges.at(-1);
+    if (last && index - REACH <= last.end) last.end = index + REACH;
+    else ranges.push({ start: Math.max(0, index - REACH), end: index + REACH });
+  }
+  return ranges;
+}
 
 /**
  * A rule for one way of writing a street, which must stand as whole words. A form takes up to 25 ms
- * to compile, for its Unicode classes, so it is tried only on a text that has its `sign`: some plain
- * part that every match must hold.
+ * to compile, for its Unicode classes, and is slow to run, so it is tried only around its `sign`:
+ * some plain part that every match must hold.
  */
 function written(sign: string, form: string, accepts?: Parameters<typeof matching>[2]): Rule {
-  const required = new RegExp(sign);
+  const signs = new RegExp(sign, "g");
   const find = matching("ADDRESS", new RegExp(`${START}${form}${END}`, "gu"), accepts);
-  return (text) => (required.test(text) ? find(text) : []);
+  return (text) =>
+    surroundings(text, signs).flatMap(({ start, end }) =>
+      find(text.slice(start, end)).map((street) => ({
+        ...street,
+        start: start + street.start,
+        end: start + street.end,
+      })),
+    );
 }
 const { raw } = String;
 
@@ -149,16 +187,37 @@ export const streets = allOf(
     "ddress(?: is|:)",
     raw`(?<!(?:IP|ip|MAC|[Mm]ail|[Ww]eb|[Mm]emory) )[Aa]ddress(?: is|:)\s{1,3}(?<value>(?=[^\n]{0,30}\d)[\p{Lu}\d][\p{L}\d /-]{2,40}, \p{Lu}[\p{L}-]{1,30})`,
   ),
+  // Unter den Linden 77, 10117 Berlin: any street, when a postcode and a town follow its number
+  written(
+    raw`\d[a-z]?(?:, |\r?\n)\d{4,5} ${CAPITAL}`,
+    raw`${PROPERS} ${NUMBER}(?:, |\r?\n)\d{4,5} ${PROPER}(?<!\.)`,
+    (address) => isTownLike(wordsOf(address).at(-1) ?? ""),
+  ),
+  // House 12, Road 5, Dhanmondi, Dhaka 1205: any parts, when a town and a postcode end them
+  written(
+    raw`, ${CAPITAL}[^\n,]{2,40} (?:\d{3}-?\d|[A-Z]{1,2}\d[A-Z\d]? \d[A-Z])`,
+    raw`(?:${PART}(?: ${PART}){0,4}, ){2,5}${PROPER}(?: ${PROPER})? (?:\d{4,6}|\d{3}-\d{4}|${UK_POSTCODE})`,
+    endsWithTown,
+  ),
   // Units, boxes and postcodes
   written(UNIT, raw`(?<![Tt]est )${UNIT}`, (unit) => !unit.startsWith("flat")),
   written(raw`, (?:${STATE}) \d{5}`, raw`${PROPERS}, (?:${STATE}) \d{5}(?:-\d{4})?`),
-  written(
-    raw` \d[A-Z][A-Z\d]`,
-    raw`(?:[A-Z]{1,2}\d[A-Z\d]? \d[ABD-HJLNP-UW-Z]{2}(?<![GT]B)|[A-Z]\d[A-Z] \d[A-Z]\d)`,
-  ),
+  written(raw` \d[A-Z][A-Z\d]`, raw`(?:${UK_POSTCODE}|[A-Z]\d[A-Z] \d[A-Z]\d)`),
   matching(
     "ADDRESS",
     /\b(?:p\.? ?o\.? box|postbox|postfach|(?:psc|unit) \d{3,5},? box) \d{1,6}\b/gi,
+  ),
+  matching(
+    "ADDRESS",
+    /\b(?:zip(?: ?code)?|post(?:al )? ?code|plz|cep)(?: is| was)? (?<value>\d{4,6}(?:-\d{3,4})?)\b(?! files)/gi,
+  ),
+  matching(
+    "ADDRESS",
+    /(?:〒\d{3}-\d{4} ?)?(?:東京都|北海道|京都府|大阪府|[一-鿿]{2,3}県)[぀-鿿]{2,20}\d{1,4}(?:(?:-|丁目|番地?)\d{1,4}){1,3}号?/g,
+  ),
+  matching(
+    "ADDRESS",
+    /\b(?:gps|lat|coordinates|coords|location)\b[^\d\n]{0,30}?(?<value>-?\d\d?\.\d{4,15}, ?-?\d{1,3}\.\d{4,15})/gi,
   ),
   matching("ADDRESS", /\b(?:us(?:s|ns|nv|cgc) [^\n\d]{2,30}\s)?[afd]po,? a[aep] \d{5}\b/gi),
 );

@@ -12,7 +12,7 @@ export const PRODUCTS = setOf(`
   helvetica heroku hono hudson hugo huffman intel intercom ionic jaeger jamstack jasmine java jekyll
   jenkins jest jetty jinja jira joi joomla julia jupyter kafka karma keras kibana klarna klaviyo koa
   kotlin kubernetes lambda laravel lerna levenshtein linus linux llama lodash loki lottie lua lucene
-  mac magento mailchimp mailgun mariadb markdown markov maven mercurial mistral mocha monaco
+  mac macbook magento mailchimp mailgun mariadb markdown markov maven mercurial mistral mocha monaco
   mongo mongoose monterey moodle mysql nagle neon netlify nexus nginx nuxt okta ollama opus oracle
   pandas pascal paypal perl phoenix pinia pino pinterest playwright poisson postgres postgresql
   postman preact prisma prometheus puma puppeteer python quora rails react reddit redis redux remix

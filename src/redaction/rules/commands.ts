@@ -1,0 +1,37 @@
+// Passwords that are passed to a program on its command line.
+import { allOf, anyOf, matching, regex } from "../finding.js";
+import { isCode, isStandIn } from "./values.js";
+
+/** What leads up to the password, by the programs in which it means one. */
+const LEADS = {
+  "mysql mysqldump mysqladmin mariadb 7za? unrar": "-p",
+  "sshpass login mongo mongosh mongodump mongorestore cqlsh": "-p ?",
+  "sqlcmd bcp zip unzip ipmitool mosquitto_[ps]ub": "-P ",
+  "redis-cli": "-a ",
+  "ldap[a-z]{3,6}": "-w ",
+  openssl: "(?:-k |pass:)",
+  "keytool jarsigner": "-[a-z]{3,9}pass ",
+  "gpg2?": "--passphrase ",
+  smbclient: String.raw`-U [\w.\\/-]{1,64}%`,
+  "sqlplus expdp impdp": String.raw`\w{1,30}/(?=\S{1,64}@)`,
+};
+const IN_PROGRAM = Object.entries(LEADS)
+  .map(([programs, lead]) => String.raw`${anyOf(programs)}\b[^\n]{0,120}? ${lead}`)
+  .join("|");
+
+const ARGUMENT = regex("g")`
+  (?:\b(?:${IN_PROGRAM})
+  |\s(?:-u|--user)[ =]["']?[\w.@-]{1,64}:(?!\d+\b)
+  |\s--(?:[a-z]{1,12}-){0,2}(?:password|pass|token|secret|api-key)[ ](?=["']|\S{0,40}[\d!@#_]|(?:[a-z]{3,20}-){2})
+  |(?:IDENTIFIED BY|identified by|PASSWORD)[ ](?=')
+  )["']?(?!\d+:\d)(?<value>[^\s"'\x60-][^\s"'\x60]{2,200})`;
+const PIPED = regex("g")`
+  \becho (?:-n )?["']?(?:[\w.-]{1,32}:)?
+  (?<value>[^\s"'|]{3,200})(?=["']? ?\| ?(?:sudo -S|(?:sudo )?chpasswd|[^\n|]{0,80}-stdin))`;
+
+const isLiteral = (value: string) => !isStandIn(value) && !isCode(value);
+
+export const commands = allOf(
+  matching("PASSWORD", ARGUMENT, isLiteral),
+  matching("PASSWORD", PIPED, isLiteral),
+);

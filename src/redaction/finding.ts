@@ -72,6 +72,30 @@ export function allOf(...rules: Rule[]): Rule {
   return (text) => rules.flatMap((rule) => rule(text));
 }
 
+const REACH = 250;
+
+/**
+ * Runs a slow rule only near its `sign`: some plain part that every match must hold. The matches
+ * must be shorter than `REACH`.
+ */
+export function around(sign: RegExp, rule: Rule): Rule {
+  return (text) => {
+    const stretches: Range[] = [];
+    for (const { index } of matchesOf(text, sign)) {
+      const last = stretches.at(-1);
+      if (last && index - REACH <= last.end) last.end = index + REACH;
+      else stretches.push({ start: Math.max(0, index - REACH), end: index + REACH });
+    }
+    return stretches.flatMap(({ start: offset, end: limit }) =>
+      rule(text.slice(offset, limit)).map(({ start, end, label }) => ({
+        start: offset + start,
+        end: offset + end,
+        label,
+      })),
+    );
+  };
+}
+
 /** Drops trailing characters. An expression such as `/[.,]+$/` would take quadratic time. */
 export function trimEnd(value: string, characters: string): string {
   let end = value.length;

@@ -111,6 +111,10 @@ const FIELDS = [
     "SECRET",
     (value, isLiteral) => isToken(value, isLiteral) || (isLiteral && /^[a-z -]{6,}$/.test(value)),
   ),
+  // A bare `secret` often names a stored one, but these hold the value even when it is words.
+  named("(?:client|webhook|signing|shared|jwt|session)_secret", "SECRET", (value) =>
+    /^[a-z]+(?:-[a-z]+){2,}$/.test(value),
+  ),
   named(
     "[a-z]*token auth jwt (?:session|sess)(?:_?(?:id|key))? [a-z]*sess(?:ion)?id sid csrf xsrf",
     "TOKEN",
@@ -118,7 +122,7 @@ const FIELDS = [
   ),
   named("cookie", "COOKIE", (value, isLiteral) => !/=./.test(value) && isToken(value, isLiteral)),
   named(
-    "[a-z\\d]+_key",
+    "[a-z\\d]+_key (?:secret|password|private_key)_[a-z]+",
     "SECRET",
     (value) =>
       /^[\w+/=]{10,}$/.test(value) &&

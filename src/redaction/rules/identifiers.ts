@@ -1,5 +1,5 @@
 // The ids of a customer's projects and accounts, and of their users and orders, outside of fields.
-import { allOf, anyOf, isAt, matching, type Range, regex, type Rule } from "../finding.js";
+import { allOf, anyOf, around, isAt, matching, type Range, regex, type Rule } from "../finding.js";
 import type { Label } from "../placeholder.js";
 import { isMadeOfWords, isTechnical } from "../words/lexicon.js";
 import { isCode, isPlainWord, isStandIn, isTechnicalValue } from "./values.js";
@@ -66,6 +66,8 @@ const CONSOLE_PATH = regex("g")`\b${anyOf(String.raw`
   console\.firebase\.google\.com/(?:u/\d/)?project/ dropbox\.com/(?:s|scl/\w{2})/
 `)}(?<value>(?<=vercel\.com/)[\w-]{1,60}/[\w-]{1,100}|[\w-]{2,100})`;
 
+const LEGAL_SUFFIX = String.raw` (?:Inc|LLC|Ltd|GmbH|Corp|PLC|LLP|Pty Ltd)\b`;
+
 export const identifiers = allOf(
   prefixed("PROJECT_ID", "prj proj project ws wksp workspace org team tenant site dpl"),
   prefixed("ACCOUNT_ID", "acct acc account sub"),
@@ -84,9 +86,14 @@ export const identifiers = allOf(
   matching("PROJECT_ID", /\bgit@[\w.-]{1,60}:(?<value>[\w-]{1,60}\/[\w-]{1,100})/g),
   matching("PROJECT_ID", CONSOLE_PATH),
   matching("ORDER_ID", /\b1Z[A-Z\d]{16}\b/g),
-  matching(
-    "COMPANY",
-    /(?<![\p{L}\d])(?:\p{Lu}[\p{L}\d&'-]{1,30} ){0,2}\p{Lu}[\p{L}\d&'-]{1,30},? (?:Inc|LLC|Ltd|GmbH|Corp|PLC|LLP|Pty Ltd)\b/gu,
-    (name) => !isTechnical(name.split(/[ ,]/)[0]?.toLowerCase() ?? ""),
+  around(
+    new RegExp(LEGAL_SUFFIX, "g"),
+    matching(
+      "COMPANY",
+      regex(
+        "gu",
+      )`(?<![\p{L}\d])(?:\p{Lu}[\p{L}\d&'-]{1,30} ){0,2}\p{Lu}[\p{L}\d&'-]{1,30},?${LEGAL_SUFFIX}`,
+      (name) => !isTechnical(name.split(/[ ,]/)[0]?.toLowerCase() ?? ""),
+    ),
   ),
 );

@@ -93,17 +93,28 @@ export function readPassage(text: string): Passage {
   };
 }
 
+/** What a spelling says wherever it stands. */
+type Reading = Omit<Word, keyof Range>;
+
+function read(word: string): Reading {
+  const lower = word.toLowerCase();
+  const shape = shapeOf(word, lower);
+  return shape
+    ? { lower, kind: kindOf(lower, word === lower), shape }
+    : { lower, kind: "code", shape: "lower" };
+}
+
 function wordsIn(text: string): Word[] {
-  const kinds = new Map<string, Kind>();
+  const readings = new Map<string, Reading>();
   return matchesOf(text, WORD).map(({ 0: word, index: start }) => {
     const end = start + word.length;
-    const lower = word.toLowerCase();
-    const shape = shapeOf(word, lower);
-    if (!shape || isAt(text, start, AFTER_CODE) || isAt(text, end, BEFORE_CODE)) {
-      return { start, end, lower, kind: "code", shape: "lower" };
-    }
-    const kind = kinds.get(word) ?? kindOf(lower, word === lower);
-    kinds.set(word, kind);
-    return { start, end, lower, kind, shape };
+    let reading = readings.get(word);
+    if (!reading) readings.set(word, (reading = read(word)));
+    const { lower, kind, shape } = reading;
+    const isCode =
+      isAt(text, start, AFTER_CODE) || (text[end] !== " " && isAt(text, end, BEFORE_CODE));
+    return isCode
+      ? { start, end, lower, kind: "code", shape: "lower" }
+      : { start, end, lower, kind, shape };
   });
 }

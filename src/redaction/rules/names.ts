@@ -1,5 +1,5 @@
 // People's names. Evidence adds up from the word itself, the word after it, and the cues around it.
-import { allOf, type Finding, isAt, matchAt, matching } from "../finding.js";
+import { allOf, around, type Finding, isAt, matchAt, matching } from "../finding.js";
 import * as lexicon from "../words/lexicon.js";
 import { isNameAlone, namesThing } from "./lone-names.js";
 import { type Cue, cueAround } from "./name-cues.js";
@@ -231,4 +231,8 @@ const unspacedNames = matching(
   startsWithSurname,
 );
 
-export const names = allOf(spacedNames, invertedNames, unspacedNames);
+export const names = allOf(
+  spacedNames,
+  invertedNames,
+  around(/[一-鿿가-힣]{1,50}/g, unspacedNames),
+);

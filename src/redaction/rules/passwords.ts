@@ -2,6 +2,7 @@
 import {
   allOf,
   anyOf,
+  around,
   type Finding,
   isAt,
   MASK,
@@ -191,6 +192,8 @@ function inProse(text: string): Finding[] {
   return findings;
 }
 
+const QUOTED_SECRET = regex("g")`
+  (?:\bsecret (?:is|was) |\bjwt\.(?:sign|verify|encode|decode)\((?:\w{1,40}|\{[^\n}]{0,120}\}), ?)["'](?<value>[^\n"']{4,200})(?=["'])`;
 const BEFORE_KEY = regex("g")`
   (?<![^\s"'\x60])[\w+/=-]{12,200}(?=["'\x60]? (?:is|as|was) (?:the|my|our) (?:[\w-]{1,12} ){0,2}(?:key|token|secret)\b)`;
 const AFTER_LOGIN = regex("g")`
@@ -211,13 +214,13 @@ const isUnmistakable = (value: string) =>
   !isVersionedName(value) &&
   /^(?=.*[a-z])(?=.*\d)(?=.*[A-Z!@#$%&*])[^/=(]+$/.test(value);
 
+const isRandomKey = (value: string) =>
+  /\d/.test(value) && /[a-z]/i.test(value) && looksRandom(value);
+
 export const passwords = allOf(
   inProse,
-  matching(
-    "SECRET",
-    BEFORE_KEY,
-    (value) => /\d/.test(value) && /[a-z]/i.test(value) && looksRandom(value),
-  ),
+  around(/ (?:is|as|was) (?:the|my|our) /g, matching("SECRET", BEFORE_KEY, isRandomKey)),
+  matching("SECRET", QUOTED_SECRET, (value) => isLiteral(value) && !QUOTED_MESSAGE.test(value)),
   matching("PASSWORD", AFTER_LOGIN, isUnmistakable),
   matching("PASSWORD", IN_UNSPACED_SCRIPT, isPasswordShaped),
   matching(

@@ -1,5 +1,5 @@
 // The part of a postal address that gives it away. `addresses.ts` finds how far the rest reaches.
-import { allOf, anyOf, matchesOf, matching, type Range, type Rule } from "../finding.js";
+import { allOf, anyOf, around, matching, type Rule } from "../finding.js";
 import {
   isCalendarWord,
   isCompany,
@@ -97,35 +97,13 @@ function endsWithTown(address: string): boolean {
 
 const hasUnexplainedWord = (street: string) => wordsOf(street).some(isUnexplained);
 
-const REACH = 250;
-
-/** The stretches of a text that lie within `REACH` of a match, joined where they overlap. */
-function surroundings(text: string, global: RegExp): Range[] {
-  const ranges: Range[] = [];
-  for (const { index } of matchesOf(text, global)) {
-    const last = ranges.at(-1);
-    if (last && index - REACH <= last.end) last.end = index + REACH;
-    else ranges.push({ start: Math.max(0, index - REACH), end: index + REACH });
-  }
-  return ranges;
-}
-
 /**
  * A rule for one way of writing a street, which must stand as whole words. A form takes up to 25 ms
- * to compile, for its Unicode classes, and is slow to run, so it is tried only around its `sign`:
- * some plain part that every match must hold.
+ * to compile, for its Unicode classes, so it is tried only around its `sign`.
  */
 function written(sign: string, form: string, accepts?: Parameters<typeof matching>[2]): Rule {
-  const signs = new RegExp(sign, "g");
   const find = matching("ADDRESS", new RegExp(`${START}${form}${END}`, "gu"), accepts);
-  return (text) =>
-    surroundings(text, signs).flatMap(({ start, end }) =>
-      find(text.slice(start, end)).map((street) => ({
-        ...street,
-        start: start + street.start,
-        end: start + street.end,
-      })),
-    );
+  return around(new RegExp(sign, "g"), find);
 }
 const { raw } = String;
 

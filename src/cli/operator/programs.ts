@@ -75,6 +75,8 @@ export async function withdrawConsent(options: Withdrawal) {
     ? `Would withdraw ${records}. Nothing was changed.`
     : `Withdrew ${records}. Later drafts will be refused.`;
   printResult(options, { ...result, dryRun }, [heading, ...result.recordIds].join("\n"));
+  if (result.recordIds.length === 0)
+    note("No record has that id. If you expected one, spell it as it was imported.");
   if (result.recordsWithoutCustomer > 0) {
     note(
       `No customer is known for ${count(result.recordsWithoutCustomer, "other record")}. Withdraw this customer's by ticket too.`,

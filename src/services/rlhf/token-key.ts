@@ -52,7 +52,12 @@ export class TokenKey {
   }
 }
 
-export const normalized = (id: string | number): string => String(id).trim().toLowerCase();
+/** Helpdesks show an id as #48211, and export it as 48211. */
+export const normalized = (id: string | number): string =>
+  String(id)
+    .trim()
+    .toLowerCase()
+    .replace(/^# ?(?=\w)/, "");
 
 /** The first start fixes the key. Returns null if the setting now gives another, or is gone. */
 export async function openTokenKey(

@@ -12,7 +12,10 @@ export function addFileCommands(program: Command): void {
       .option("-m, --mapping <file>", "a field mapping, or `zendesk` for the built-in one")
       .addOption(jsonOption());
 
-  command("import <file>", "submit the drafts in a CSV, JSON or JSON Lines file")
+  command(
+    "import <file>",
+    "submit the drafts in a CSV, JSON or JSON Lines file, or - for standard input",
+  )
     .option("-n, --dry-run", "check every row and store nothing")
     .addOption(
       new Option("-f, --format <format>", "needed if the file's extension does not say").choices([

@@ -1,16 +1,22 @@
-import { open } from "node:fs/promises";
-import { SingleBar } from "cli-progress";
+import { stat } from "node:fs/promises";
 import type { Client } from "../client/client.js";
+import { valueAt } from "../rlhf/files/fields.js";
 import { connect } from "./connection.js";
 import { EXIT, Failure } from "./errors.js";
+import { progressBar } from "./import/progress.js";
 import { type ReadOptions, rowReader } from "./import/read.js";
 import { badFile, type Row } from "./import/source.js";
+import { type Outcome, Tally } from "./import/tally.js";
 import { readMapping } from "./mapping-file.js";
-import { count, note, type OutputOptions, printResult, say } from "./output.js";
+import { nameOf, streamOf } from "./offline/input.js";
+import { note, type OutputOptions, printResult, say } from "./output.js";
 
 /** Well inside the server's limits, and small enough for the bar to move. */
 const BATCH_ROWS = 200;
 const BATCH_BYTES = 2 * 1024 * 1024;
+
+const BY_CUSTOMER =
+  "An opt-out in a file covers only its own ticket. For all of a customer's records, run `empanel consent withdraw --customer`.";
 
 interface Options extends ReadOptions, OutputOptions {
   program: string;
@@ -18,56 +24,62 @@ interface Options extends ReadOptions, OutputOptions {
   dryRun?: boolean;
 }
 
-interface Outcome {
-  line: number;
-  effect: "created" | "reworked" | "unchanged" | "refused";
-  errors: { code: string; message: string; path?: string | null }[];
-}
-
 export async function importFile(file: string, options: Options): Promise<void> {
   const { program, dryRun = false } = options;
   const { client } = connect();
   const readRows = rowReader(file, options, await readMapping(options.mapping));
-  const handle = await open(file);
-  const { size } = await handle.stat();
-  const stream = handle.createReadStream();
+  const bar = progressBar(file === "-" ? 0 : (await stat(file)).size);
+  const found = await client.rlhfProgram({ program });
+  if (!found) throw new Failure(`There is no program "${program}" for you.`, "NOT_FOUND");
 
-  const counts = { rows: 0, created: 0, reworked: 0, unchanged: 0, refused: 0 };
-  const refusals: Omit<Outcome, "effect">[] = [];
-  const bar = progressBar(size);
+  const stream = streamOf(file);
+  const tally = new Tally();
+  const troubled: Outcome[] = [];
+  let hasOptOut = false;
   try {
-    const found = await client.rlhfProgram({ program });
-    if (!found) throw new Failure(`There is no program "${program}" for you.`, "NOT_FOUND");
     const rows = readRows(stream, found.timeZone, (text) => bar.around(() => note(text)));
     for await (const batch of batchesOf(rows)) {
-      for (const { line, effect, errors } of await send(client, { program, dryRun }, batch)) {
-        counts.rows++;
-        counts[effect]++;
-        if (effect === "refused" && options.json) refusals.push({ line, errors });
-        for (const { code, message } of options.json ? [] : errors) {
-          bar.around(() => say(`${file}:${line}: ${code}: ${message}`));
-        }
+      hasOptOut ||= batch.some(isCustomersOptOut);
+      for (const outcome of await send(client, { program, dryRun }, batch)) {
+        tally.add(outcome);
+        if (outcome.errors.length === 0 && !outcome.pairProblem) continue;
+        if (options.json) troubled.push(outcome);
+        else bar.around(() => sayTrouble(nameOf(file), outcome));
       }
-      bar.update(stream.bytesRead, counts.rows);
+      bar.update(stream.bytesRead, tally.counts.rows);
     }
   } catch (error) {
-    if (!(error instanceof Failure) || counts.rows === 0) throw error;
+    if (!(error instanceof Failure) || tally.counts.rows === 0) throw error;
     const advice = "Running the import again adds nothing twice.";
-    throw new Failure(`${error.message}\nBefore that: ${summary(counts)} ${advice}`, error.code);
+    throw new Failure(
+      `${error.message}\nBefore that: ${tally.summary(dryRun)} ${advice}`,
+      error.code,
+    );
   } finally {
     bar.stop();
     stream.destroy();
   }
-  if (counts.rows === 0) throw badFile("The file has no rows.");
-  const text = `${dryRun ? "Dry run, nothing stored. " : ""}${summary(counts)}`;
-  printResult(options, { dryRun, ...counts, refusals }, text);
-  if (counts.refused > 0) process.exitCode = EXIT.failed;
+  if (tally.counts.rows === 0) throw badFile("The file has no rows.");
+  const text = `${dryRun ? "Dry run, nothing stored. " : ""}${tally.summary(dryRun)}`;
+  printResult(options, { dryRun, ...tally.counts, ...listsOf(troubled) }, text);
+  if (hasOptOut) note(BY_CUSTOMER);
+  if (tally.counts.refused > 0) process.exitCode = EXIT.failed;
 }
 
-function summary({ rows, ...effects }: Record<"rows" | Outcome["effect"], number>): string {
-  const parts = Object.entries(effects).map(([effect, n]) => `${n} ${effect}`);
-  return `${count(rows, "row")}: ${parts.join(", ")}.`;
+const isCustomersOptOut = ({ draft }: Row): boolean =>
+  draft?.customer_ref !== undefined && valueAt(draft, "consent.opt_out") === true;
+
+function sayTrouble(file: string, { line, errors, pairProblem }: Outcome): void {
+  for (const { code, message } of errors) say(`${file}:${line}: ${code}: ${message}`);
+  if (pairProblem) say(`${file}:${line}: REJECTED: ${pairProblem}`);
 }
+
+const listsOf = (outcomes: Outcome[]) => ({
+  refusals: outcomes
+    .filter(({ effect }) => effect === "refused")
+    .map(({ line, errors, withdrew = false }) => ({ line, errors, withdrew })),
+  rejections: outcomes.flatMap(({ line, pairProblem: reason }) => (reason ? { line, reason } : [])),
+});
 
 /** If the file turns out to be broken, the rows before the break are still given. */
 async function* batchesOf(rows: AsyncIterable<Row>): AsyncGenerator<Row[]> {
@@ -99,41 +111,26 @@ async function send(
   let next = 0;
   return batch.map((row) => {
     if (!row.draft) return { ...row, effect: "refused" };
-    const { effect, userErrors } = results[next++]!;
+    const { effect, pairProblem, userErrors } = results[next++]!;
     const errors = [...row.errors, ...userErrors].map(({ code, message, path }) => ({
       code,
       message,
       path,
     }));
-    return { line: row.line, effect: effect ? EFFECTS[effect] : "refused", errors };
+    const withdrew = effect === "WITHDRAWN";
+    return {
+      line: row.line,
+      effect: effect ? EFFECTS[effect] : "refused",
+      errors,
+      withdrew,
+      pairProblem,
+    };
   });
 }
 
-const EFFECTS = { CREATED: "created", REWORKED: "reworked", UNCHANGED: "unchanged" } as const;
-
-/** On standard error, and only if that is a terminal. */
-function progressBar(bytes: number) {
-  const bar = new SingleBar({
-    format: "{bar} {percentage}% | {rows} rows",
-    clearOnComplete: true,
-    linewrap: true,
-  });
-  let shown = false;
-  const stop = () => {
-    if (shown) bar.stop();
-    shown = false;
-  };
-  return {
-    stop,
-    update(read: number, rows: number) {
-      if (shown) bar.update(read, { rows });
-      else bar.start(bytes, read, { rows });
-      shown = true;
-    },
-    /** Takes the bar off the line until its next update, so that a message can be printed. */
-    around(print: () => void) {
-      stop();
-      print();
-    },
-  };
-}
+const EFFECTS = {
+  CREATED: "created",
+  REWORKED: "reworked",
+  UNCHANGED: "unchanged",
+  WITHDRAWN: "refused",
+} as const;

@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { Command } from "commander";
+import { VERSION } from "../server/version.js";
 import { addFileCommands } from "./file-commands.js";
 import { addOfflineCommands } from "./offline/commands.js";
 import { addOperatorCommands } from "./operator/commands.js";
@@ -9,6 +10,7 @@ import { run } from "./run.js";
 
 const program = new Command("empanel")
   .description("Decide things by review.")
+  .version(VERSION)
   .showHelpAfterError()
   .exitOverride();
 

@@ -1,6 +1,6 @@
 import { Refusal } from "../engine/refusal.js";
 import { builder } from "../schema/builder.js";
-import { attempt, pageArgs } from "../schema/common.js";
+import { attempt, pageArgs, type Payload } from "../schema/common.js";
 import { DraftInput, DraftPreview, RedactionType, toDraft } from "../schema/rlhf-drafts.js";
 import * as types from "../schema/rlhf-records.js";
 import { followRecords, listRlhfChanges, type RecordNotice } from "../services/rlhf/changes.js";
@@ -79,6 +79,12 @@ builder.queryFields((t) => ({
   }),
 }));
 
+function toPayload(result: intake.Received | Refusal): Payload<intake.Received> {
+  if (!(result instanceof Refusal)) return { result, userErrors: [] };
+  const isWithdrawal = result instanceof intake.ConsentTakenBack;
+  return { result: isWithdrawal ? { effect: "withdrawn" } : null, userErrors: result.errors };
+}
+
 builder.mutationField("importRlhfRecords", (t) =>
   t.field({
     type: [types.RecordPayload],
@@ -89,9 +95,7 @@ builder.mutationField("importRlhfRecords", (t) =>
       dryRun: t.arg.boolean({ defaultValue: false }),
     },
     resolve: async (_, args, context) =>
-      (await intake.importRlhfRecords(context, args)).map((result) =>
-        result instanceof Refusal ? { userErrors: result.errors } : { result, userErrors: [] },
-      ),
+      (await intake.importRlhfRecords(context, args)).map(toPayload),
   }),
 );
 

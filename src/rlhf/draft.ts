@@ -18,12 +18,21 @@ const identifier = z.union(
 const ignored = z.unknown().optional().describe("The server's own. It is ignored.");
 const serverFields = { record_id: ignored, delivered_at: ignored, review: ignored };
 
+const hasRoundedInteger = (value: unknown): boolean =>
+  typeof value === "object" && value !== null
+    ? Object.values(value).some(hasRoundedInteger)
+    : Number.isInteger(value) && !Number.isSafeInteger(value);
+
 export const draftShape = z
   .strictObject({
     source_ticket_id: identifier.describe(
       "The helpdesk's id. A ticket has one record in a program.",
     ),
     ...writtenFields,
+    labels: writtenFields.labels.refine(
+      (labels) => !hasRoundedInteger(labels),
+      "a whole number of 16 digits or more can lose its last ones, so send it as text",
+    ),
     preference: preferenceShape
       .optional()
       .describe("It follows from the scores when it is left out."),

@@ -208,6 +208,7 @@ const DraftEffect = enumOf("DraftEffect", {
   created: null,
   reworked: "It is the record's new revision.",
   unchanged: "This draft was sent before.",
+  withdrawn: "In an import, beside NO_CONSENT: it took consent back, which erased the record.",
 });
 
 export const RecordPayload = payloadType<Received>("RlhfRecordPayload");
@@ -223,6 +224,11 @@ builder.objectFields(RecordPayload, (t) => ({
     nullable,
     description: "What a draft did, or would do.",
     resolve: ({ result }) => result?.effect,
+  }),
+  pairProblem: t.string({
+    nullable,
+    description: "Why the pair check has rejected the record, or would.",
+    resolve: ({ result }) => result?.pairProblem,
   }),
 }));
 

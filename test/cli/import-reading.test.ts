@@ -11,6 +11,7 @@ async function read(
   content: string | Buffer,
   options: ReadOptions = {},
   mapping?: Mapping,
+  note = (_text: string) => {},
 ) {
   const bytes = Buffer.from(content);
   const size = bytes.length > 100_000 ? 65_536 : 5;
@@ -18,8 +19,7 @@ async function read(
     for (let at = 0; at < bytes.length; at += size) yield bytes.subarray(at, at + size);
   }
   const rows: any[] = [];
-  for await (const row of rowReader(name, options, mapping)(chunks(), "UTC", () => {}))
-    rows.push(row);
+  for await (const row of rowReader(name, options, mapping)(chunks(), "UTC", note)) rows.push(row);
   return rows;
 }
 
@@ -85,6 +85,9 @@ describe("a table", () => {
     ["a NUL", row(1, "a\0b"), "NUL"],
     ["a consent that is neither", row(1, "a", "maybe,false"), '"consent.training_use" is neither'],
     ["an id that a spreadsheet rounded", row("1.23457E+11"), "Save it as text"],
+    ["an id with a thousands mark", row('"48,211"'), "Save it as text"],
+    ["a dash for an id", row("-"), '"source_ticket_id" is empty'],
+    ["a spreadsheet's error", row(1, "#NAME?"), '"prompt" is #NAME?'],
     ["too much text", row(1, "x".repeat(2_200_000)), "2 MiB"],
   ])("loses only the row with %s", async (_name, bad, why) => {
     const rows = await read("t.csv", table(bad, row(2), row(3, '"two\r\nlines, ""x"""'), row(4)));
@@ -96,6 +99,11 @@ describe("a table", () => {
     ]);
     expect(rows[0].draft).toBeUndefined();
     expect(rows[2].draft.prompt).toBe('two\r\nlines, "x"');
+  });
+
+  test("takes a helpdesk's dash for no customer and no time", async () => {
+    const [one] = await read("t.csv", `${HEADER},customer_ref,ticket_closed_at\n${row(1)},-,N/A`);
+    expect(one.draft).toEqual(draft(1));
   });
 
   test("says which columns it lacks or has twice", async () => {
@@ -184,6 +192,31 @@ describe("a mapping", () => {
       labels: { ticket_type: "Incident" },
       consent: { training_use: true, opt_out: false, lawful_basis: "terms_v12" },
     });
+  });
+
+  test("gives its default to an empty opt-out, and never to one under another name", async () => {
+    const names = HEADER.split(",");
+    const mapping: Mapping = {
+      fields: { ...Object.fromEntries(names.map((name) => [name, name])), customer_ref: "who" },
+      defaults: { "consent.opt_out": false },
+    };
+    const csv = table(row(1, undefined, "true,"));
+    expect((await read("t.csv", csv, {}, mapping))[0].draft).toEqual(draft(1));
+    await expect(
+      read("t.csv", csv.replace("consent.opt_out", "Opted out"), {}, mapping),
+    ).rejects.toThrow('Missing: "consent.opt_out"');
+
+    const notes: string[] = [];
+    const lines = [{ opt_out: null }, { opted_out: true }].map((more) =>
+      JSON.stringify(draft(1, { consent: { training_use: true, ...more } })),
+    );
+    expect(
+      brief(await read("t.jsonl", lines.join("\n"), {}, mapping, (text) => notes.push(text))),
+    ).toEqual([
+      [1, "1"],
+      [2, '"consent.opt_out" is missing.'],
+    ]);
+    expect(notes).toEqual(['Mapped keys that no row has: "who".']);
   });
 
   test("reads nested JSON in its own words, and no others", async () => {

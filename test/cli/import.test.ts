@@ -5,7 +5,7 @@ import { emptyFolder } from "../support/database.js";
 import { useDeployment } from "../support/deployment.js";
 import { newDesk, ticket } from "../support/records.js";
 import { relay } from "./network.js";
-import { empanelAt } from "./run.js";
+import { cliOf, empanelAt } from "./run.js";
 
 const app = useDeployment();
 const ZENDESK = "test/fixtures/import/zendesk.csv";
@@ -83,6 +83,38 @@ test("only a plain no withdraws a record, and never in a dry run", async () => {
   expect(await withConsent(",YES")).toEqual(["NO_CONSENT", 1]);
 });
 
+test("erasures and failed pair checks are told, and a dry run foretells them", async () => {
+  const { run, program, author } = await importer();
+  const args = ["import", "-", "--format", "jsonl", "--program", program];
+  await cliOf(app, author).piping(linesOf([ticket(1)]), ...args);
+  const consent = { training_use: true, opt_out: true };
+  const file = await fileOf(
+    "t.jsonl",
+    linesOf([
+      ticket(1, { consent, customer_ref: "shop" }),
+      ticket(2, { consent }),
+      ticket(3, { rejected_output: "Same", preferred_output: "Same" }),
+    ]),
+  );
+
+  const { stdout, stderr } = await run([file, "--dry-run"]);
+  expect(stdout.replaceAll(file, "").trimEnd().split("\n")).toEqual([
+    expect.stringMatching(/^:1: NO_CONSENT: .*erases the ticket's record/),
+    expect.stringMatching(/^:2: NO_CONSENT: A draft needs/),
+    expect.stringMatching(/^:3: REJECTED: .*are the same/),
+    "Dry run, nothing stored. 3 rows: 1 created, 0 reworked, 0 unchanged, 2 refused.",
+    "Would fail the pair check: 1 record.",
+    "Would withdraw and erase 1 record.",
+  ]);
+  expect(stderr).toContain("consent withdraw --customer");
+  expect((await run([file, "--json"])).json).toMatchObject({
+    withdrawn: 1,
+    refusals: [{ withdrew: true }, { withdrew: false }],
+    rejections: [{ line: 3 }],
+  });
+  expect((await run([file, "--json"])).json).toMatchObject({ withdrawn: 0, rejected: 1 });
+});
+
 test("after an interruption, running it again adds nothing twice", async () => {
   const { run } = await importer();
   const file = await fileOf("t.jsonl", linesOf(Array.from({ length: 410 }, (_, n) => ticket(n))));
@@ -103,7 +135,8 @@ test("the exit code tells wrong usage from failure", async () => {
 
   expect(await run(["--help"])).toMatchObject({ code: 0 });
   expect(await run([])).toMatchObject(ended(2, "missing required argument"));
-  expect(await run(["t.xlsx"])).toMatchObject(ended(2, "--format"));
+  expect(await run(["t.xlsx"])).toMatchObject(ended(2, "Save its sheet as CSV"));
+  expect(await run(["t.txt"])).toMatchObject(ended(2, "--format"));
   expect(await run([file], "localhost:4000")).toMatchObject(ended(2, "EMPANEL_URL"));
   expect(await as(undefined)).toMatchObject(ended(2, "EMPANEL_TOKEN"));
   expect(await run(["absent.csv"])).toMatchObject(ended(1, "absent.csv"));

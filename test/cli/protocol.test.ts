@@ -20,14 +20,16 @@ describe("protocol check", () => {
     await writeFile(join(folder, "good.json"), `\uFEFF${pretty(single).replaceAll("\n", "\r\n")}`);
     await writeFile(join(folder, "bad.json"), bad);
     await writeFile(join(folder, "wide.json"), `\uFEFF${pretty(single)}`, "utf16le");
-    const files = ["bad.json", "absent.json", "wide.json", "good.json"];
+    await writeFile(join(folder, "latin.json"), '{"title": "Caf\xE9"}', "latin1");
+    const files = ["bad.json", "absent.json", "latin.json", "wide.json", "good.json"];
     const { code, stdout } = await empanel(["protocol", "check", ...files], "", folder);
     expect(code).toBe(1);
     expect(stdout.trimEnd().split("\n")).toEqual([
       `bad.json:${lineOf(bad, '"count"')}:9: rule 4: count must be at most 25, not 26.`,
       expect.stringContaining(`bad.json:${lineOf(bad, '"output"')}:3: rule 2: `),
       "absent.json: Cannot read it: no such file or directory.",
-      "wide.json: This is not UTF-8 text. Save it as UTF-8.",
+      "latin.json: This is not UTF-8 text. Save it as UTF-8.",
+      `wide.json: valid, ${contentHash(single)}`,
       `good.json: valid, ${contentHash(single)}`,
     ]);
   });

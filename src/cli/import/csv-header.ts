@@ -3,7 +3,7 @@ import { fold, isLabel, REQUIRED_FIELDS } from "../../rlhf/files/fields.js";
 import type { Link } from "../../rlhf/files/mapping.js";
 import { decode, type Line } from "../text-lines.js";
 import { cellsOf } from "./csv-records.js";
-import { badFile, type FileReading } from "./source.js";
+import { badFile, type FileReading, quoted } from "./source.js";
 
 const DELIMITERS = [",", ";", "\t", "|"];
 const MAX_HEADER_LINE = 50;
@@ -18,9 +18,7 @@ export async function findHeader(
   lines: AsyncIterator<Line>,
   reading: FileReading,
 ): Promise<Header> {
-  const required = reading.links.filter(
-    ({ path }) => REQUIRED_FIELDS.includes(path) && reading.defaults?.[path] === undefined,
-  );
+  const required = reading.links.filter(({ path }) => REQUIRED_FIELDS.includes(path));
   let missing = required;
   let undecodable = false;
   for (let read = 0; read < MAX_HEADER_LINE; read++) {
@@ -40,7 +38,7 @@ export async function findHeader(
   const advice = undecodable
     ? "The file is not UTF-8 text: save it as CSV in UTF-8, or pass --encoding."
     : "Add or rename them, or name the file's own columns with --mapping.";
-  const wanted = list(missing.flatMap((link) => link.names));
+  const wanted = quoted(missing.flatMap((link) => link.names));
   throw badFile(
     `Found no header with every column that a draft needs. Missing: ${wanted}. ${advice}`,
   );
@@ -65,9 +63,7 @@ function linksFor(names: string[], { links: given, mapped, note }: FileReading):
   }
   const unread = names.filter((name) => name !== "" && !used.has(fold(name)));
   const absent = wanted.filter((name) => !seen.has(fold(name)));
-  if (unread.length > 0) note(`Columns that are not read: ${list(unread)}.`);
-  if (mapped && absent.length > 0) note(`Mapped columns that the file lacks: ${list(absent)}.`);
+  if (unread.length > 0) note(`Columns that are not read: ${quoted(unread)}.`);
+  if (mapped && absent.length > 0) note(`Mapped columns that the file lacks: ${quoted(absent)}.`);
   return links;
 }
-
-const list = (names: string[]): string => names.map((name) => `"${name}"`).join(", ");

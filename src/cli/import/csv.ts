@@ -1,6 +1,6 @@
 /** Rows from a table as a spreadsheet saves it. */
 import { fold } from "../../rlhf/files/fields.js";
-import { unguardFormula } from "../../rlhf/files/formulas.js";
+import { unguardFormula, withoutFormulaError } from "../../rlhf/files/formulas.js";
 import { toDraft } from "../../rlhf/files/to-draft.js";
 import { count } from "../output.js";
 import { linesOf } from "../text-lines.js";
@@ -36,7 +36,7 @@ export const readCsv: Reader = async function* (bytes, reading) {
     }
     const cellOf = (name: string) => {
       const cell = cells[positionOf.get(name) ?? -1];
-      return exported && cell ? unguardFormula(cell) : cell;
+      return cell && (exported ? unguardFormula(cell) : withoutFormulaError(cell));
     };
     yield { line, ...toDraft(cellOf, { ...reading, links }) };
   }

@@ -4,10 +4,11 @@ import { type DateRules, isTimeZone } from "../../rlhf/files/dates.js";
 import { REQUIRED_FIELDS } from "../../rlhf/files/fields.js";
 import type { Mapping } from "../../rlhf/files/mapping.js";
 import { draftLinks } from "../../rlhf/files/to-draft.js";
+import { asUtf8 } from "../encoding.js";
 import { UsageError } from "../errors.js";
 import { readCsv } from "./csv.js";
 import { readJson, readJsonLines } from "./json.js";
-import { asUtf8, badFile, type Reader, type Row } from "./source.js";
+import { badFile, type Reader, type Row } from "./source.js";
 
 const READERS: Record<string, Reader | undefined> = {
   csv: readCsv,
@@ -16,6 +17,8 @@ const READERS: Record<string, Reader | undefined> = {
   jsonl: readJsonLines,
   ndjson: readJsonLines,
 };
+
+const WORKBOOK = /^(?:xls[xmb]?|ods|numbers)$/;
 
 export interface ReadOptions extends Partial<DateRules> {
   format?: string;
@@ -31,7 +34,9 @@ type ReadRows = (
 /** Wrong options are refused here, before anything is read or sent. */
 export function rowReader(file: string, options: ReadOptions, mapping?: Mapping): ReadRows {
   const { format, encoding = "utf-8", dateOrder, timeZone } = options;
-  const reader = READERS[format ?? path.extname(file).slice(1).toLowerCase()];
+  const kind = format ?? path.extname(file).slice(1).toLowerCase();
+  if (WORKBOOK.test(kind)) throw new UsageError(`${file} is a workbook. Save its sheet as CSV.`);
+  const reader = READERS[kind];
   if (!reader) {
     throw new UsageError(`Pass --format csv, json or jsonl: the name ${file} does not say which.`);
   }

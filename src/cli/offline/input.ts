@@ -1,11 +1,15 @@
 import { isUtf8 } from "node:buffer";
-import { createReadStream } from "node:fs";
+import { createReadStream, type ReadStream } from "node:fs";
 import { getSystemErrorMap } from "node:util";
+import { asUtf8 } from "../encoding.js";
 import { Failure } from "../errors.js";
 
 const MAX_MEBIBYTES = 16;
 
 export const nameOf = (file: string): string => (file === "-" ? "<stdin>" : file);
+
+export const streamOf = (file: string): ReadStream | typeof process.stdin =>
+  file === "-" ? process.stdin : createReadStream(file);
 
 export class UnreadableFile extends Failure {
   constructor(
@@ -22,7 +26,7 @@ export function unreadable(file: string, error: unknown): unknown {
   return cause ? new UnreadableFile(file, `Cannot read it: ${cause}.`) : error;
 }
 
-/** The UTF-8 text of a file, or of standard input for `-`, without its byte order mark. */
+/** The text of a file, or of standard input for `-`. */
 export async function readText(file: string): Promise<string> {
   const bytes = await readBytes(file);
   if (!isUtf8(bytes)) throw new UnreadableFile(file, "This is not UTF-8 text. Save it as UTF-8.");
@@ -30,14 +34,14 @@ export async function readText(file: string): Promise<string> {
   if (bytes.includes(0)) {
     throw new UnreadableFile(file, "This has a NUL byte, as UTF-16 would. Save it as UTF-8 text.");
   }
-  return new TextDecoder().decode(bytes);
+  return bytes.toString();
 }
 
 async function readBytes(file: string): Promise<Buffer> {
   const chunks: Buffer[] = [];
   let size = 0;
   try {
-    for await (const chunk of file === "-" ? process.stdin : createReadStream(file)) {
+    for await (const chunk of asUtf8(streamOf(file))) {
       size += chunk.length;
       if (size > MAX_MEBIBYTES * 2 ** 20) break;
       chunks.push(chunk);

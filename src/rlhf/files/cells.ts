@@ -10,8 +10,13 @@ const NO = new Set(["false", "no", "n", "0"]);
 export const plain = (cell: Json): string =>
   (typeof cell === "string" ? cell : JSON.stringify(cell)).normalize("NFKC").trim().toLowerCase();
 
-export const isEmpty = (cell: Json): boolean =>
-  cell === null || (typeof cell === "string" && cell.trim() === "");
+/** What helpdesks and databases write for no value. Taken for an id, it would join unrelated rows. */
+const NONE = /^(?:[-–—]+|n\/a|nan|none|null)$/;
+
+export function isEmpty(kind: Kind, cell: Json): boolean {
+  if (typeof cell !== "string") return cell === null;
+  return cell.trim() === "" || ((kind === "id" || kind === "time") && NONE.test(plain(cell)));
+}
 
 export function readCell(kind: Kind, cell: Json, rules: DateRules): Json {
   switch (kind) {
@@ -37,13 +42,15 @@ export function readCell(kind: Kind, cell: Json, rules: DateRules): Json {
   }
 }
 
-/** A later opt-out finds its record by this, so an id that has been through a float is no use. */
+const FORMATTED_NUMBER = /^(?:\d+([.,]\d+)?e\+\d+|\d+\.0|\d{1,3}(,\d{3})+)$/;
+
+/** A later opt-out finds its record by this, so an id that a spreadsheet has respelled is no use. */
 function readId(cell: Json): Json {
-  const rounded =
+  const changed =
     typeof cell === "number"
       ? !Number.isSafeInteger(cell)
-      : typeof cell === "string" && /^\d+([.,]\d+)?e\+\d+$|^\d+\.0$/.test(plain(cell));
-  if (rounded) unreadable("was saved as a decimal number, which changes an id. Save it as text");
+      : typeof cell === "string" && FORMATTED_NUMBER.test(plain(cell));
+  if (changed) unreadable("was formatted as a number, which changes an id. Save it as text");
   return typeof cell === "number" ? String(cell) : cell;
 }
 

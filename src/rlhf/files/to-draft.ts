@@ -76,9 +76,11 @@ function readLink(
   rules: DateRules,
 ): Json | undefined {
   const kind = DRAFT_FIELDS.get(path) ?? "text";
+  // A default is for an empty cell. Under a name that is not the file's, it would hide every opt-out.
+  if (path === "consent.opt_out" && cellOf(names[0]!) === undefined) unreadable("is missing");
   const cells = names
     .map((name) => cellOf(name) ?? null)
-    .filter((cell) => !isEmpty(cell))
+    .filter((cell) => !isEmpty(kind, cell))
     .map((cell) => readCell(kind, values ? translate(cell, values) : cell, rules));
   // A blank cell is how a table says that there were no steps.
   if (path === "engineer_remediation" && names.some((name) => cellOf(name) === ""))

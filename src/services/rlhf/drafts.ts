@@ -37,10 +37,19 @@ const NO_CONSENT = {
   message: "A draft needs consent.training_use true and consent.opt_out false.",
 };
 
-function read(sent: unknown): Draft | Refusal {
+// A helpdesk can schedule a closing some weeks ahead. A year is a slip, which would count as on time.
+const LATEST_CLOSING_MS = 366 * 24 * 60 * 60 * 1000;
+const CLOSED_IN_FUTURE = {
+  path: "/ticket_closed_at",
+  message: "ticket_closed_at: it is more than a year in the future",
+};
+
+function read(sent: unknown, now: number): Draft | Refusal {
   if (isJsonObject(sent) && !consentOf(sent).given) return refusal("NO_CONSENT", [NO_CONSENT]);
   const draft = parseDraft(sent);
-  return Array.isArray(draft) ? refusal("INVALID_INPUT", draft) : draft;
+  if (Array.isArray(draft)) return refusal("INVALID_INPUT", draft);
+  const isFuture = Date.parse(draft.ticket_closed_at ?? "") > now + LATEST_CLOSING_MS;
+  return isFuture ? refusal("INVALID_INPUT", [CLOSED_IN_FUTURE]) : draft;
 }
 
 /** One result for each draft, in order. */
@@ -49,7 +58,7 @@ export async function checkDrafts(
   desk: Desk,
   sent: unknown[],
 ): Promise<(Checked | Refusal)[]> {
-  const results = sent.map(read);
+  const results = sent.map((one) => read(one, context.clock.now()));
   const drafts = results.filter((draft): draft is Draft => !(draft instanceof Refusal));
   const authors = await authorsOf(context, desk, drafts);
   const jobs = drafts.map((draft) => ({

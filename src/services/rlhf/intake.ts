@@ -19,11 +19,20 @@ import { withdrawTicket } from "./withdrawal.js";
 
 export const MAX_DRAFTS = 1000;
 
-export type Effect = "created" | "reworked" | "unchanged";
+export type Effect = "created" | "reworked" | "unchanged" | "withdrawn";
 
 export interface Received {
   effect?: Effect;
   record?: RecordView;
+  pairProblem?: string | null;
+}
+
+/** The one refusal that changes something, and so must say that it does. */
+export class ConsentTakenBack extends Refusal {
+  constructor() {
+    const message = "The draft takes consent back, which withdraws and erases the ticket's record.";
+    super([{ code: "NO_CONSENT", message, path: "/consent" }]);
+  }
 }
 
 interface Options {
@@ -61,7 +70,9 @@ async function receive(
       const { takenBack, optedOut, tokens = [] } = consents[index] ?? {};
       // A record from an old export is still its ticket's, and must not come back as a new one.
       const token = tokens.find((one) => ledger.ofTicket(one) || ledger.isBarred(one)) ?? tokens[0];
-      if (token && takenBack && (optedOut || ledger.ofTicket(token))) withdrawTicket(ledger, token);
+      if (token && takenBack && (optedOut || ledger.ofTicket(token))) {
+        if (withdrawTicket(ledger, token)) return new ConsentTakenBack();
+      }
       if (draft instanceof Refusal) return draft;
       try {
         checkActive({ ...program, retiredAt }, "program", "");
@@ -75,8 +86,12 @@ async function receive(
   );
   return result.map((entered) => {
     if (entered instanceof Refusal) return entered;
-    const record = dryRun ? undefined : ledger.get(entered.id);
-    return { effect: entered.effect, record: record && viewRecord(record, member) };
+    const { effect, record } = entered;
+    return {
+      effect,
+      record: dryRun ? undefined : viewRecord(ledger.get(record.id) ?? record, member),
+      pairProblem: record.rejectedBy === "pair_check" ? record.rejectionReason : null,
+    };
   });
 }
 
@@ -96,7 +111,7 @@ function enterDraft(
   member: Member,
   submission: Submission,
   revising?: RlhfRecord,
-): { id: string; effect: Effect } {
+): { record: RlhfRecord; effect: Effect } {
   const path = "/source_ticket_id";
   const { ticketToken, customerToken, draftHash } = submission;
   if (revising && revising.ticketToken !== ticketToken)
@@ -109,11 +124,11 @@ function enterDraft(
   const earlier = ledger.ofTicket(ticketToken);
   if (!earlier) {
     const intake = { id: newId("rec"), lot: randomInt(2 ** 47) / 2 ** 47, share: ledger.share };
-    return { id: ledger.put(admit(ledger, submission, intake)).id, effect: "created" };
+    return { record: ledger.put(admit(ledger, submission, intake)), effect: "created" };
   }
   if (!mayChange(earlier, member))
     refuse("DUPLICATE", "This ticket has a record by another author.", path);
-  if (earlier.draftHashes.includes(draftHash)) return { id: earlier.id, effect: "unchanged" };
+  if (earlier.draftHashes.includes(draftHash)) return { record: earlier, effect: "unchanged" };
   if (!revising && earlier.status !== "rejected") {
     refuse(
       "DUPLICATE",
@@ -121,7 +136,7 @@ function enterDraft(
       path,
     );
   }
-  return { id: ledger.put(revise(ledger, earlier, submission)).id, effect: "reworked" };
+  return { record: ledger.put(revise(ledger, earlier, submission)), effect: "reworked" };
 }
 
 export const importRlhfRecords = action(

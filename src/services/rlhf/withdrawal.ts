@@ -5,11 +5,13 @@ import { line, reference } from "../inputs.js";
 import { type Ledger, withLedger } from "./ledger.js";
 import { enter, WRITE } from "./members.js";
 
-/** Bars the ticket for good, and erases its record if it has one. */
-export function withdrawTicket(ledger: Ledger, token: string): void {
+/** Bars the ticket for good, and says whether it had a record to erase. */
+export function withdrawTicket(ledger: Ledger, token: string): boolean {
   ledger.newOptOuts.add(token);
   const record = ledger.ofTicket(token);
-  if (record && record.status !== "withdrawn") ledger.put(withdraw(record));
+  if (!record || record.status === "withdrawn") return false;
+  ledger.put(withdraw(record));
+  return true;
 }
 
 export interface Withdrawal {

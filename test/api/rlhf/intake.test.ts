@@ -32,6 +32,16 @@ test("a finished record from elsewhere is never accepted on its own word", async
   expect(record.id).not.toBe(exampleRecord.record_id);
 });
 
+test.each([
+  ["more than a year in the future", { ticket_closed_at: "2062-12-13T09:00:00Z" }],
+  ["send it as text", { labels: { ids: [2 ** 63] } }],
+])("a value that would mislead is refused: %s", async (why, changes) => {
+  const { userErrors } = await (await newProgram(app)).send(draft(changes));
+  expect(userErrors).toMatchObject([
+    { code: "INVALID_INPUT", message: expect.stringContaining(why) },
+  ]);
+});
+
 describe("consent", () => {
   test.each([
     [undefined, "IN_REVIEW", []],
@@ -87,6 +97,14 @@ describe("consent", () => {
       "NO_CONSENT",
     ]);
     expect(await codesOf(manager.withdrawConsent({ program }))).toEqual(["INVALID_INPUT"]);
+  });
+
+  test("is withdrawn by an id as a helpdesk shows it", async () => {
+    const { program, manager, submit } = await newProgram(app);
+    const { id } = await submit(draft({ source_ticket_id: 48211 }));
+    expect(await manager.withdrawConsent({ program, sourceTicketId: "#48211" })).toMatchObject({
+      recordIds: [id],
+    });
   });
 
   test("is withdrawn by token, and an old export does not bring the record back", async () => {

@@ -108,7 +108,7 @@ describe("protocol graph", () => {
       .toMatchInlineSnapshot(`
       "flowchart TD
         n_panel["panel<br>3 agent seats"]
-        n_panel_vote{{"panel_vote<br>3 to accept, 3 to reject"}}
+        n_panel_vote{{"panel_vote<br>needs 3 to accept or 3 to reject"}}
         n_expert["expert<br>1 human seat"]
         n_expert_call{{"expert_call<br>mean: accept from 4, reject below 4"}}
         n_decision{{"decision (output)<br>first to decide"}}
@@ -127,7 +127,7 @@ describe("protocol graph", () => {
     expect(stdout).toMatchInlineSnapshot(`
       "digraph protocol {
         "review" [shape=box, label="review\\n1 human seat"];
-        "decision" [shape=hexagon, label="decision (output)\\n1 to accept, 1 to reject"];
+        "decision" [shape=hexagon, label="decision (output)\\nneeds 1 to accept or 1 to reject"];
         "review" -> "decision" [style=solid];
       }
       "

@@ -25,7 +25,7 @@ function summaryOf(node: ProtocolNode): string {
   if (node.type === "review") return counted(node.reviewers.count, `${node.reviewers.kind} seat`);
   if (node.op === "coalesce") return "first to decide";
   if (node.op === "k_of_n") {
-    return `${node.config.accept.k} to accept, ${node.config.reject.k} to reject`;
+    return `needs ${node.config.accept.k} to accept or ${node.config.reject.k} to reject`;
   }
   const { aggregate = "mean", accept_gte: accept, reject_lt: reject } = node.config;
   return `${aggregate}: accept from ${accept}, reject below ${reject}`;

@@ -17,6 +17,7 @@ export const ROUTES: Record<string, ComponentType> = {
   "/programs/:slug/gold": onDemand(() => import("./pages/programs/records/gold")),
   "/programs/:slug/submit": onDemand(() => import("./pages/programs/drafts/submit")),
   "/programs/:slug/rework": onDemand(() => import("./pages/programs/drafts/rework")),
+  "/programs/:slug/settings": onDemand(() => import("./pages/programs/settings/page")),
 
   // Operators
   "/processes": onDemand(() => import("./pages/operators/processes/list")),

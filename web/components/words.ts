@@ -14,3 +14,9 @@ export function fileSize(bytes: number): string {
   const [size, unit] = bytes < 1024 ** 2 ? [bytes / 1024, "KiB"] : [bytes / 1024 ** 2, "MiB"];
   return `${size.toFixed(size < 10 ? 1 : 0)} ${unit}`;
 }
+
+export const linesOf = (text: string): string[] =>
+  text
+    .split("\n")
+    .map((line) => line.trim())
+    .filter(Boolean);

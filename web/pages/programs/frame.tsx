@@ -69,6 +69,7 @@ function Tabs({ program }: { program: Program }) {
     { to: "/submit", name: "Submit", shown: holds(program, ...WRITERS) },
     { to: "/rework", name: "My rework", shown: isAuthor, count: due?.totalCount },
     { to: "/gold", name: "Gold labels", shown: holds(program, ...LEADS) },
+    { to: "/settings", name: "Settings", shown: holds(program, "MANAGER") },
   ];
   const current = tabs.findLast(({ to }) => path.startsWith(pathOf(program, to)));
   return (

@@ -3,7 +3,7 @@ import { Link, useLocation } from "wouter";
 import { errorsAt, useMutation, usePages } from "../../api/hooks";
 import { Button } from "../../components/button";
 import { Confirm } from "../../components/dialog";
-import { Select, TextField } from "../../components/fields";
+import { TextField } from "../../components/fields";
 import { Page } from "../../components/page";
 import { Empty } from "../../components/states";
 import { type Column, PagedTable } from "../../components/table";
@@ -11,6 +11,7 @@ import { counted, inWords } from "../../components/words";
 import * as api from "../../generated/graphql";
 import { useViewer } from "../../shell/viewer";
 import { pathOf, type Program } from "./frame";
+import { SecondAnnotatorRate, TimeZone } from "./settings/fields";
 import { percent } from "./wording";
 
 const COLUMNS: Column<Program>[] = [
@@ -72,7 +73,6 @@ export function NewProgram({
   const [timeZone, setTimeZone] = useState("UTC");
   const create = useMutation(api.NewProgramDocument);
   const input = { slug, timeZone, secondAnnotatorRate: Number(rate) / 100 };
-  const zones = [...new Set(["UTC", ...Intl.supportedValuesOf("timeZone")])];
   return (
     <Confirm
       title="New program"
@@ -90,22 +90,8 @@ export function NewProgram({
         onChange={setSlug}
         errors={errorsAt(create.errors, "/slug")}
       />
-      <TextField
-        label="Least share with a second annotator (%)"
-        type="number"
-        min={20}
-        max={100}
-        required
-        value={rate}
-        onChange={setRate}
-      />
-      <Select
-        label="Time zone"
-        hint="Working days are counted in it."
-        options={zones.map((zone) => ({ value: zone, label: zone }))}
-        value={timeZone}
-        onChange={setTimeZone}
-      />
+      <SecondAnnotatorRate value={rate} onChange={setRate} />
+      <TimeZone value={timeZone} onChange={setTimeZone} />
     </Confirm>
   );
 }

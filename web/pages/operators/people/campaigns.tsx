@@ -7,8 +7,9 @@ import { Checkbox, TextField } from "../../../components/fields";
 import { Empty } from "../../../components/states";
 import { type Column, PagedTable } from "../../../components/table";
 import { Time } from "../../../components/time";
+import { useFields } from "../../../components/use-fields";
 import * as api from "../../../generated/graphql";
-import { People, SLUG_HINT, useFields, useSearchBox } from "./frame";
+import { People, SLUG_HINT, useSearchBox } from "./frame";
 
 type Campaign = api.CampaignLineFragment;
 

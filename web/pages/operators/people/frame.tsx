@@ -1,6 +1,5 @@
-import { type ComponentProps, useState } from "react";
+import type { ComponentProps } from "react";
 import { Link, useLocation } from "wouter";
-import { errorsAt, type Refusal } from "../../../api/hooks";
 import { Badge } from "../../../components/badge";
 import { TextField } from "../../../components/fields";
 import { Page } from "../../../components/page";
@@ -55,17 +54,6 @@ export function useSearchBox(label: string) {
     </div>
   );
   return [useSettled(text.trim()), box] as const;
-}
-
-/** A short form's values. `field("slug")` gives a control its value, its setter and its refusals. */
-export function useFields<Values extends object>(initial: Values, errors: Refusal[]) {
-  const [values, setValues] = useState(initial);
-  const field = <Name extends keyof Values & string>(name: Name) => ({
-    value: values[name],
-    errors: errorsAt(errors, `/${name}`),
-    onChange: (value: Values[Name]) => setValues({ ...values, [name]: value }),
-  });
-  return { values, field, except: Object.keys(initial).map((name) => `/${name}`) };
 }
 
 export const SLUG_HINT = "Letters, digits, dots and dashes. It cannot be changed.";

@@ -4,8 +4,8 @@ import { Confirm } from "../../../components/dialog";
 import { TextField } from "../../../components/fields";
 import { Refusals } from "../../../components/states";
 import { toast } from "../../../components/toast";
+import { useFields } from "../../../components/use-fields";
 import * as api from "../../../generated/graphql";
-import { useFields } from "./frame";
 import { SignInLink } from "./sign-in-link";
 
 export const EMAIL_HINT = "Single sign-on knows them by it.";

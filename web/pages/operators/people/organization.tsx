@@ -6,8 +6,9 @@ import { Confirm } from "../../../components/dialog";
 import { Checkbox, TextField } from "../../../components/fields";
 import { Section } from "../../../components/page";
 import { Loaded } from "../../../components/states";
+import { useFields } from "../../../components/use-fields";
 import * as api from "../../../generated/graphql";
-import { Missing, People, useFields } from "./frame";
+import { Missing, People } from "./frame";
 import { Members } from "./members";
 
 type Organization = api.OrganizationLineFragment;

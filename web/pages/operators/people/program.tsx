@@ -9,9 +9,14 @@ export default function ProgramPage() {
     <People
       title={slug}
       actions={
-        <Link className="button" href={`/programs/${slug}`}>
-          Open the program
-        </Link>
+        <>
+          <Link className="button" href={`/programs/${slug}/settings`}>
+            Settings
+          </Link>
+          <Link className="button" href={`/programs/${slug}`}>
+            Open the program
+          </Link>
+        </>
       }
     >
       <Members program={{ slug }} />

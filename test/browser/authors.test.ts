@@ -246,3 +246,47 @@ test("markup in any of a draft's fields stays text on every page that shows it",
   await page.getByRole("link", { name: "Records" }).click();
   await page.getByRole("link", { name: `${MARKUP} in prompt` }).waitFor();
 });
+
+test("a failed pair check is explained in the form's words", async () => {
+  const { program, author, submit } = await newProgram(app);
+  await submit(draft({ preference: "rejected_wins" }));
+  await submit(draft({ rubric_score_preferred: 1 }));
+  await submit(draft({ rubric_score_preferred: 2, prompt: "A tie" }));
+  const page = await open(author, `/programs/${program}/rework`);
+  const mend = "Change them, or fill in “Why the preferred output does not win”.";
+  await page
+    .getByText("The draft said that the rejected output wins, but its scores are 2 for")
+    .waitFor();
+  await page.getByText(`The scores say that the rejected output wins. ${mend}`).waitFor();
+  expect(await page.locator("main").textContent()).not.toContain("_");
+  await expectAccessible(page, "rework-pair");
+
+  await page
+    .getByRole("row", { name: "A tie" })
+    .getByRole("link", { name: /^Rework/ })
+    .click();
+  await field(page, "Why the preferred output does not win").waitFor();
+  await page.getByText(`The scores say that the two outputs tie. ${mend}`).waitFor();
+});
+
+test("typed names are split at commas, and a selection is kept whole", async () => {
+  const { program, author } = await newProgram(app);
+  const page = await open(author, `/programs/${program}/submit`);
+  const Prompt = "The zorblax and quux apps show red, green or teal, then wibble and wobble.";
+  await write(page, { ...TICKET, Prompt, "Names to remove": "Zorblax, Quux" });
+  await check(page);
+  const struck = () => page.locator("del").allTextContents();
+  expect(await struck()).toEqual(["zorblax", "quux"]);
+
+  await select(page, "red, green");
+  await expect.poll(() => field(page, "Remove more").inputValue()).toBe("red, green");
+  await press(page, "Remove");
+  await page.getByRole("button", { name: "Put back red, green" }).waitFor();
+  await fill(page, { "Remove more": "wobble,wibble" });
+  await press(page, "Remove");
+  await page.getByRole("button", { name: "Put back wibble" }).waitFor();
+  await press(page, "Put back Quux");
+  await expect.poll(struck).toEqual(["zorblax", "red, green", "wibble", "wobble"]);
+  await press(page, "Edit the text");
+  expect(await field(page, "Names to remove").inputValue()).toBe("Zorblax");
+});

@@ -23,6 +23,17 @@ export const TEXTS = {
   engineer_diagnosis: "Diagnosis",
 };
 
+export const CHECKLIST = {
+  personal_data: "No names, emails, phone numbers or addresses",
+  credentials: "No passwords, session tokens or cookies",
+  api_keys: "No API keys",
+  secrets: "No connection strings, private keys or webhook secrets",
+  end_user_data: "No data about the customer's own users",
+  customer_identifiers: "No project ids, domains or workspace names",
+};
+
+export const EXPLANATION_LABEL = "Why the preferred output does not win";
+
 export const SCALE = [1, 2, 3, 4, 5];
 
 /** Cut off and not rounded, so that a figure just short of its target never reads as the target. */

@@ -7,19 +7,12 @@ import { Notice, Refusals } from "../../../components/states";
 import { counted } from "../../../components/words";
 import type { DraftPreviewQuery } from "../../../generated/graphql";
 import { labelsInLines, PLACEHOLDER, RecordText, Redacted } from "../pair";
-import type { Draft } from "./draft";
+import { pairProblemInWords } from "../pair-problem";
+import { CHECKLIST } from "../wording";
+import { type Draft, namesOf } from "./draft";
 import { selectedWords } from "./selection";
 
 const MAX_TERM = 500;
-
-const CHECKLIST = {
-  personal_data: "No names, emails, phone numbers or addresses",
-  credentials: "No passwords, session tokens or cookies",
-  api_keys: "No API keys",
-  secrets: "No connection strings, private keys or webhook secrets",
-  end_user_data: "No data about the customer's own users",
-  customer_identifiers: "No project ids, domains or workspace names",
-};
 
 type Preview = DraftPreviewQuery["previewRlhfDraft"];
 
@@ -106,11 +99,14 @@ function RemoveMore({
   previewing,
 }: Props & { root: RefObject<HTMLElement | null> }) {
   const [term, setTerm] = useState("");
+  const [selected, setSelected] = useState("");
   const [before, setBefore] = useState<string>();
   useEffect(() => {
     function take() {
       const words = root.current && selectedWords(root.current);
-      if (words) setTerm(words);
+      if (!words) return;
+      setSelected(words);
+      setTerm(words);
     }
     document.addEventListener("selectionchange", take);
     return () => document.removeEventListener("selectionchange", take);
@@ -128,8 +124,10 @@ function RemoveMore({
 
   async function add() {
     if (term.length > MAX_TERM) return;
-    // The redactor never reads across a placeholder.
-    const parts = term.split(PLACEHOLDER).filter((part, index) => index % 2 === 0 && part.trim());
+    // A selection's commas are the ticket's own. The redactor never reads across a placeholder.
+    const parts = (term === selected ? [term] : namesOf(term)).flatMap((words) =>
+      words.split(PLACEHOLDER).filter((part, index) => index % 2 === 0 && part.trim()),
+    );
     if (!(await onTerms([...new Set([...terms, ...parts.map((part) => part.trim())])]))) return;
     getSelection()?.removeAllRanges();
     setBefore(now);
@@ -163,7 +161,7 @@ function RemoveMore({
         <Form className="" autoComplete="off" spellCheck={false} onSubmit={add}>
           <TextField
             label="Remove more"
-            hint="Select words above, or type them. They go wherever they stand."
+            hint="Select words above, or type names with commas between them. They go wherever they stand."
             required
             value={term}
             onChange={setTerm}
@@ -201,7 +199,7 @@ function Vouch({ checked: { draft, pairProblem }, previewing, onEdit, onSubmit, 
       <Section title="Pair check">
         <Notice tone="bad">
           <strong>It would be rejected as it stands.</strong>
-          <p>{pairProblem}</p>
+          <p>{pairProblemInWords(pairProblem)}</p>
         </Notice>
         <Button variant="primary" onClick={onEdit}>
           Edit the text

@@ -1,4 +1,5 @@
 /** Between what the form holds and a draft as `rlhf-draft.schema.json` describes it. */
+import { linesOf } from "../../../components/words";
 import type { RlhfDraftInput } from "../../../generated/graphql";
 import type { Content } from "../pair";
 
@@ -77,17 +78,23 @@ export function formOf(draft: Draft, fields: LabelField[]) {
     ticket_closed_at: "",
     customer_ref: "",
     known_identifiers: "",
+    /** What was added at the check, one a line, and never split further. */
+    removed: "",
     author: "",
   };
 }
 
 export type DraftForm = ReturnType<typeof formOf>;
 
-export const linesOf = (text: string): string[] =>
-  text
-    .split("\n")
-    .map((line) => line.trim())
-    .filter(Boolean);
+/** A list as people type one. The comma of "1,200" divides nothing. */
+export const namesOf = (text: string): string[] =>
+  linesOf(text.replaceAll(/;|(?<!\d),|,(?!\d)/g, "\n"));
+
+/** Everything that the author asked to have removed. */
+export const termsOf = (form: DraftForm): string[] => [
+  ...namesOf(form.known_identifiers),
+  ...linesOf(form.removed),
+];
 
 /** Undefined if the text is not a JSON object. */
 export function parseLabels(text: string): object | undefined {
@@ -141,7 +148,7 @@ export function draftOf(form: DraftForm, earlier: Draft): Draft {
       ? new Date(form.ticket_closed_at).toISOString()
       : undefined,
     customer_ref: given(form.customer_ref),
-    known_identifiers: linesOf(form.known_identifiers),
+    known_identifiers: termsOf(form),
     author: given(form.author)?.trim(),
   };
 }

@@ -7,7 +7,15 @@ import { Page } from "../../../components/page";
 import * as api from "../../../generated/graphql";
 import type { Program } from "../frame";
 import { Check, type Checked } from "./check";
-import { type Draft, type DraftForm, draftOf, formOf, labelFieldsOf, linesOf } from "./draft";
+import {
+  type Draft,
+  type DraftForm,
+  draftOf,
+  formOf,
+  labelFieldsOf,
+  namesOf,
+  termsOf,
+} from "./draft";
 import { useUnsent } from "./unsent";
 import { Write } from "./write";
 
@@ -38,7 +46,11 @@ export function Editor({ program, title, name, earlier, send, sending, children 
   }
 
   async function setTerms(terms: string[]): Promise<boolean> {
-    const changes = { known_identifiers: terms.join("\n") };
+    const names = namesOf(form.known_identifiers);
+    const changes = {
+      known_identifiers: names.filter((one) => terms.includes(one)).join("\n"),
+      removed: terms.filter((term) => !names.includes(term)).join("\n"),
+    };
     const worked = await check({ ...form, ...changes });
     if (worked) change(changes);
     return worked;
@@ -68,7 +80,7 @@ export function Editor({ program, title, name, earlier, send, sending, children 
       {children?.(true)}
       <Check
         checked={checked}
-        terms={linesOf(form.known_identifiers)}
+        terms={termsOf(form)}
         onTerms={setTerms}
         previewing={preview}
         onEdit={edit}

@@ -1,6 +1,5 @@
 import { Link } from "wouter";
 import { usePages } from "../../../api/hooks";
-import { Markdown } from "../../../components/markdown";
 import { Page } from "../../../components/page";
 import { Empty, Loaded } from "../../../components/states";
 import { More, Table } from "../../../components/table";
@@ -8,7 +7,7 @@ import { counted } from "../../../components/words";
 import { MyReworkDocument } from "../../../generated/graphql";
 import { useViewer } from "../../../shell/viewer";
 import { Frame, type Program } from "../frame";
-import { Due, RecordLink, recordPath } from "../records/row";
+import { Due, Reason, RecordLink, recordPath } from "../records/row";
 import { REJECTED_BY } from "../wording";
 
 export default function ReworkPage() {
@@ -43,7 +42,7 @@ function Rework({ program }: { program: Program }) {
                       <RecordLink record={record} />
                       <blockquote>
                         <strong className="small">{REJECTED_BY[record.rejectedBy!]}</strong>
-                        <Markdown>{record.rejectionReason ?? ""}</Markdown>
+                        <Reason record={record} />
                       </blockquote>
                     </div>
                   ),

@@ -7,7 +7,7 @@ import { Refusals } from "../../../components/states";
 import { inWords } from "../../../components/words";
 import { holds, type Program } from "../frame";
 import { Score, SCORE_HINT } from "../pair";
-import { TEXTS } from "../wording";
+import { EXPLANATION_LABEL, TEXTS } from "../wording";
 import {
   type DraftForm,
   EXPLANATION,
@@ -124,7 +124,7 @@ export function Write({
           </div>
           {needsExplaining(form) && (
             <TextArea
-              label="Why the preferred output does not win"
+              label={EXPLANATION_LABEL}
               hint="A tie or a loss is rejected without it."
               required
               {...label(EXPLANATION)}
@@ -146,7 +146,7 @@ export function Write({
           />
           <TextArea
             label="Names to remove"
-            hint="One a line: the requester, their company, their domain. These are never stored."
+            hint="The requester, their company, their domain. Put commas or new lines between them. They are never stored."
             {...bound("known_identifiers")}
           />
           {!revising && (

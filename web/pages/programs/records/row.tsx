@@ -4,6 +4,7 @@ import { Badge, Status } from "../../../components/badge";
 import { Markdown } from "../../../components/markdown";
 import { Time } from "../../../components/time";
 import type { RecordRejectionFragment, RecordRowFragment } from "../../../generated/graphql";
+import { pairProblemInWords } from "../pair-problem";
 import { REJECTED_BY } from "../wording";
 
 interface Props {
@@ -48,6 +49,13 @@ export function Due({ record: { status, firstDeliveredAt, deliveryDueAt, reworkD
   );
 }
 
+export function Reason({ record }: { record: RecordRejectionFragment }) {
+  const reason = record.rejectionReason ?? "";
+  return (
+    <Markdown>{record.rejectedBy === "PAIR_CHECK" ? pairProblemInWords(reason) : reason}</Markdown>
+  );
+}
+
 export const Rejection = ({ record }: { record: RecordRejectionFragment }) =>
   record.rejectedBy &&
   record.rejectionReason && (
@@ -56,6 +64,6 @@ export const Rejection = ({ record }: { record: RecordRejectionFragment }) =>
         <h2>{REJECTED_BY[record.rejectedBy]}</h2>
         {record.reworkDueAt && <Deadline of="Rework" at={record.reworkDueAt} />}
       </div>
-      <Markdown>{record.rejectionReason}</Markdown>
+      <Reason record={record} />
     </div>
   );

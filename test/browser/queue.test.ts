@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { relayTo } from "../client/relay.js";
 import { useDeployment } from "../support/deployment.js";
 import { panel } from "../support/documents.js";
+import { newProgram, unverified, verdict } from "../support/rlhf.js";
 import { claim, newCampaign, ok, review } from "../support/scenes.js";
 import { expectAccessible, useBrowser } from "./browser.js";
 
@@ -57,7 +58,7 @@ test("the queue lists claims and seats, and Claim next keeps to the filter", asy
     .getByRole("table", { name: "Your claims" })
     .getByText(/1 h 5\d min left/)
     .waitFor();
-  await page.getByRole("table", { name: "Earlier claims" }).getByText("Completed").waitFor();
+  await page.getByRole("table", { name: "Earlier claims" }).getByText("Accept").waitFor();
   const seats = page.getByRole("table", { name: "Open seats" }).getByRole("button");
   await expect.poll(() => seats.count()).toBe(2);
   await expectAccessible(page, "queue");
@@ -66,6 +67,32 @@ test("the queue lists claims and seats, and Claim next keeps to the filter", asy
   await expect.poll(() => seats.count()).toBe(1);
   await page.getByRole("button", { name: "Claim next" }).click();
   await page.getByRole("heading", { name: "A counterexample in six dimensions" }).waitFor();
+});
+
+test("an annotator's queue has short names, and says once what its seats share", async () => {
+  const { program, annotator, submit, annotate } = await newProgram(app);
+  const done = await submit(unverified());
+  await annotate(done.id, verdict("reject"));
+  const waiting = [await submit(unverified()), await submit(unverified())];
+  const nameOf = ({ id }: { id: string }) => `Record ${id.slice(-6)}`;
+
+  const page = await open(annotator, "/reviews");
+  const seats = page.getByRole("table", { name: "Open seats" });
+  await expect.poll(() => seats.locator("strong").allTextContents()).toEqual(waiting.map(nameOf));
+  await page.getByText(`${program} · Second annotator · second · 1 h hold`).waitFor();
+  expect(await page.getByText("Score both outputs").count()).toBe(1);
+  await page
+    .getByRole("row", { name: nameOf(done) })
+    .getByText("Reject")
+    .waitFor();
+  await expectAccessible(page, "queue-rlhf");
+
+  const { campaign, start } = await newCampaign(app);
+  await ok(app.operator.nameCampaignReviewer({ campaign, userId: annotator.id }));
+  await start();
+  await seats.getByText(campaign).waitFor();
+  expect(await seats.getByText(program).count()).toBe(2);
+  expect(await page.getByText("Score both outputs").count()).toBe(1);
 });
 
 test("a reviewer who asks is notified of a new seat while looking elsewhere", async () => {

@@ -79,7 +79,8 @@ async function createSubjects(
     data: records.map(({ id, subjectId, authorId, programId }) => ({
       id: subjectId,
       kind: "rlhf_record",
-      title: `Record ${id}`,
+      // A title is copied into events and outlives a withdrawal, so it takes nothing from the ticket.
+      title: `Record ${id.slice(-6)}`,
       submitterId: authorId,
       campaignId: programId,
       createdAt: currentTime(app),

@@ -1,19 +1,17 @@
 import { Link } from "wouter";
 import { useLive, useMutation, usePages, useQuery } from "../../api/hooks";
-import { Status } from "../../components/badge";
 import { Button } from "../../components/button";
 import { Select } from "../../components/fields";
 import { Page, Section } from "../../components/page";
 import { Empty, Loaded, Refusals } from "../../components/states";
-import { More, Table } from "../../components/table";
-import { duration, Time } from "../../components/time";
-import { counted } from "../../components/words";
+import { More } from "../../components/table";
 import * as api from "../../generated/graphql";
 import { useViewer } from "../../shell/viewer";
+import { Earlier, Held } from "./claims";
 import { useFilters } from "./filters";
-import { TimeLeft } from "./hold";
 import { NotificationsButton, notify } from "./notifications";
 import "./reviews.css";
+import { Seats } from "./seats";
 
 export default function QueuePage() {
   const { filters, open } = useFilters();
@@ -60,60 +58,13 @@ export default function QueuePage() {
       <Held />
       <Section title="Open seats" actions={<Filters seats={seats.data?.nodes ?? []} />}>
         <Loaded query={seats}>
-          {({ nodes, openSeats }) => (
-            <Table
-              label="Open seats"
-              rows={nodes}
-              keyOf={({ id }) => id}
-              empty={<NoSeats reason={openSeats.emptyReason} />}
-              columns={[
-                {
-                  name: "Subject",
-                  cell: (seat) => (
-                    <>
-                      <strong>{seat.subjectTitle}</strong>
-                      <p className="muted small clipped" title={seat.rubricSummary}>
-                        {seat.rubricSummary}
-                      </p>
-                    </>
-                  ),
-                },
-                {
-                  name: "Campaign",
-                  cell: ({ campaign, problem }) => <Lines first={campaign} second={problem} />,
-                },
-                {
-                  name: "Protocol",
-                  cell: ({ protocolTitle, nodeId }) => (
-                    <Lines first={protocolTitle} second={nodeId} />
-                  ),
-                },
-                {
-                  name: "Open",
-                  cell: ({ openCount, holdMinutes }) => (
-                    <Lines
-                      first={counted(openCount, "seat")}
-                      second={`${duration(holdMinutes * 60_000)} hold`}
-                    />
-                  ),
-                },
-                { name: "Due", cell: ({ dueAt }) => <Time at={dueAt} /> },
-                {
-                  name: "Action",
-                  kind: "actions",
-                  cell: (seat) => (
-                    <Button
-                      busy={busy}
-                      aria-label={`Claim ${seat.subjectTitle}`}
-                      onClick={() => take(seat)}
-                    >
-                      Claim
-                    </Button>
-                  ),
-                },
-              ]}
-            />
-          )}
+          {({ nodes, openSeats }) =>
+            nodes.length > 0 ? (
+              <Seats seats={nodes} busy={busy} onClaim={take} />
+            ) : (
+              <NoSeats reason={openSeats.emptyReason} />
+            )
+          }
         </Loaded>
         <More pages={seats} />
       </Section>
@@ -121,14 +72,6 @@ export default function QueuePage() {
     </Page>
   );
 }
-
-const Lines = ({ first, second }: { first?: string | null; second?: string | null }) =>
-  first && (
-    <div className="lines">
-      {first}
-      {second && <span className="muted small">{second}</span>}
-    </div>
-  );
 
 function Filters({ seats }: { seats: api.OpenSeatFragment[] }) {
   const { filters, setFilters } = useFilters();
@@ -192,73 +135,5 @@ function NoSeats({ reason }: { reason?: api.NoSeatsReason | null }) {
     <Empty title="No review needs you now">
       A seat appears here as soon as a review that you are eligible for starts.
     </Empty>
-  );
-}
-
-const useClaims = (first: number, status?: api.AssignmentStatus) =>
-  usePages(api.MyClaimsDocument, { first, status }, ({ myAssignments }) => myAssignments);
-
-function ClaimTable({ label, claims }: { label: string; claims: api.MyClaimFragment[] }) {
-  const { pathTo } = useFilters();
-  return (
-    <Table
-      label={label}
-      rows={claims}
-      keyOf={({ id }) => id}
-      columns={[
-        {
-          name: "Subject",
-          cell: ({ id, subjectTitle, protocolTitle, nodeId }) => (
-            <>
-              <Link href={pathTo(id)}>{subjectTitle}</Link>
-              <p className="muted small">
-                {protocolTitle} · {nodeId}
-              </p>
-            </>
-          ),
-        },
-        {
-          name: "Status",
-          kind: "number",
-          cell: ({ status, holdUntil, settledAt }) =>
-            settledAt ? (
-              <span className="row end">
-                <span className="muted">
-                  <Time at={settledAt} />
-                </span>
-                <Status value={status} />
-              </span>
-            ) : (
-              holdUntil && <TimeLeft until={holdUntil} />
-            ),
-        },
-      ]}
-    />
-  );
-}
-
-function Held() {
-  const pages = useClaims(50, "ACCEPTED");
-  const claims = pages.data?.nodes ?? [];
-  return (
-    claims.length > 0 && (
-      <Section title="Your claims">
-        <ClaimTable label="Your claims" claims={claims} />
-        <More pages={pages} />
-      </Section>
-    )
-  );
-}
-
-function Earlier() {
-  const pages = useClaims(10);
-  const claims = pages.data?.nodes.filter(({ settledAt }) => settledAt) ?? [];
-  return (
-    (claims.length > 0 || pages.hasNextPage) && (
-      <Section title="Earlier">
-        <ClaimTable label="Earlier claims" claims={claims} />
-        <More pages={pages} />
-      </Section>
-    )
   );
 }

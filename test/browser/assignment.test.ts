@@ -3,9 +3,9 @@ import { expect, test } from "vitest";
 import type { CreateSubjectInput } from "../../src/client/generated/graphql.js";
 import { MINUTE } from "../support/clock.js";
 import { useDeployment } from "../support/deployment.js";
-import { panel } from "../support/documents.js";
-import { draft, newProgram } from "../support/rlhf.js";
-import { claim, newCampaign } from "../support/scenes.js";
+import { documentOf, panel, reviewNode, vote } from "../support/documents.js";
+import { draft, newProgram, unverified } from "../support/rlhf.js";
+import { ACCEPT, claim, newCampaign, review } from "../support/scenes.js";
 import { expectAccessible, useBrowser } from "./browser.js";
 
 const app = useDeployment();
@@ -275,4 +275,35 @@ test("an annotator sees the outputs' differences, and scores them on the number 
     status: "ACCEPTED",
     secondScores: { rejected: 1, preferred: 4 },
   });
+});
+
+test("on a laptop's screen the rationale is in view, and comes before the buttons", async () => {
+  const { annotator, submit } = await newProgram(app);
+  await submit(unverified());
+  const page = await open(annotator, "/reviews", { viewport: { width: 1366, height: 800 } });
+  await page.getByRole("button", { name: "Claim next" }).click();
+  const rationale = (await page.getByLabel("Rationale").boundingBox())!;
+  const card = (await page.getByRole("region", { name: "Your review" }).boundingBox())!;
+  const button = (await page.getByRole("button", { name: "Submit and next" }).boundingBox())!;
+  expect(rationale.y + 40).toBeLessThan(card.y + card.height);
+  expect(button.y).toBeGreaterThan(rationale.y + rationale.height);
+});
+
+test("a prior review is shown in the words of the node that it answered", async () => {
+  const document = documentOf(
+    reviewNode("first", 1, schemaOf({ leaks: { title: "Free of leaks", type: "boolean" } })),
+    reviewNode("review", 1, { "/visibility": { prior_nodes: ["first"] } }),
+    vote("decision", "review"),
+  );
+  const { start, reviewers } = await newCampaign(app, { document });
+  const { id } = await start();
+  await review(
+    reviewers[0],
+    id,
+    { ...ACCEPT, response: { verdict: "accept", leaks: true } },
+    "first",
+  );
+  const page = await open(reviewers[0], `/reviews/${(await claim(reviewers[0], id)).id}`);
+  const terms = page.getByRole("region", { name: "Prior reviews" }).getByRole("term");
+  await expect.poll(() => terms.allTextContents()).toEqual(["Verdict", "Free of leaks"]);
 });

@@ -100,7 +100,7 @@ test("markup in every text of a review stays text, on all three pages", async ()
     "locator",
     "quote",
   );
-  await page.getByText(filename, { exact: true }).waitFor();
+  await page.locator("summary").getByText(filename, { exact: true }).waitFor();
   await page.getByRole("button", { name: "type a citation" }).click();
   await page.getByLabel("Where").fill(marked("typed"));
   await page.getByRole("button", { name: "Cite", exact: true }).click();
@@ -112,6 +112,9 @@ test("markup in every text of a review stays text, on all three pages", async ()
     "title",
     "protocol",
     "summary",
+    "notes",
+    "problem",
+    "statement",
     "reason",
     "answer",
     "rationale",

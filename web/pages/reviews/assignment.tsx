@@ -70,7 +70,7 @@ function Assignment({ assignment }: Props) {
       )}
       {bundle ? (
         <div className="assignment">
-          <Brief bundle={bundle} />
+          <Brief bundle={bundle} processId={processId} />
           <div className="response">
             {status === "ACCEPTED" ? (
               <ResponseForm assignment={assignment} bundle={bundle} />
@@ -87,10 +87,12 @@ function Assignment({ assignment }: Props) {
 }
 
 function Settled({ assignment }: Props) {
-  const { status, judgment } = assignment;
+  const { status, judgment, bundle } = assignment;
   return (
     <Section title="Your review" actions={<Status value={status} />}>
-      {judgment && <Judgment judgment={judgment} files={assignment.bundle?.materials} />}
+      {judgment && (
+        <Judgment judgment={judgment} schema={bundle?.responseSchema} files={bundle?.materials} />
+      )}
       {status === "DECLINED" && (
         <p>You declined this seat, and it went back to the other reviewers.</p>
       )}

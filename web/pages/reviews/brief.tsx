@@ -1,17 +1,26 @@
 /** Everything that a reviewer is given to read. */
 import { useState } from "react";
+import { useQuery } from "../../api/hooks";
 import { Status } from "../../components/badge";
 import { Markdown } from "../../components/markdown";
-import { Facts, Section } from "../../components/page";
-import type { BriefFragment } from "../../generated/graphql";
-import { explain, Judgment, Values } from "./judgment";
+import { Section } from "../../components/page";
+import { type BriefFragment, ProcessProtocolDocument } from "../../generated/graphql";
+import { explain, Judgment } from "./judgment";
 import { Material } from "./material";
 import { isAnnotation, RecordView } from "./rlhf-record";
+import { responseSchemaOf } from "./schemas";
+import { Subject } from "./subject";
+import { Values } from "./values";
 
 const OPEN_AT_FIRST = 3;
 const FOLDED = "empanel.folded-rubric";
 
-export function Brief({ bundle }: { bundle: BriefFragment }) {
+interface Props {
+  bundle: BriefFragment;
+  processId: string;
+}
+
+export function Brief({ bundle, processId }: Props) {
   const { materials, priorReviews, priorReductions, stageEvidence } = bundle;
   const record = isAnnotation(bundle)
     ? materials.find(({ filename }) => filename === "record.json")
@@ -22,19 +31,7 @@ export function Brief({ bundle }: { bundle: BriefFragment }) {
       <Rubric instructions={bundle.instructionsMd} />
       {record ? <RecordView material={record} /> : <Subject subject={bundle.subject} />}
       {priorReviews.length + priorReductions.length > 0 && (
-        <Section title="Prior reviews">
-          {priorReductions.map(({ nodeId, reduction }) => (
-            <div key={nodeId} className="entry row">
-              <h3>{nodeId}</h3> <Status value={reduction.outcome} /> {explain(reduction)}
-            </div>
-          ))}
-          {priorReviews.map(({ nodeId, judgment }, index) => (
-            <article key={index} className="entry stack tight">
-              <h3>From {nodeId}</h3>
-              <Judgment judgment={judgment} files={materials} />
-            </article>
-          ))}
-        </Section>
+        <PriorReviews bundle={bundle} processId={processId} />
       )}
       {Array.isArray(stageEvidence) && stageEvidence.length > 0 && (
         <Section title="Earlier stages">
@@ -60,6 +57,30 @@ export function Brief({ bundle }: { bundle: BriefFragment }) {
   );
 }
 
+function PriorReviews({ bundle: { materials, priorReviews, priorReductions }, processId }: Props) {
+  const protocol = useQuery(ProcessProtocolDocument, { id: processId }).data?.reviewProcess
+    ?.protocol;
+  return (
+    <Section title="Prior reviews">
+      {priorReductions.map(({ nodeId, reduction }) => (
+        <div key={nodeId} className="entry row">
+          <h3>{nodeId}</h3> <Status value={reduction.outcome} /> {explain(reduction)}
+        </div>
+      ))}
+      {priorReviews.map(({ nodeId, judgment }, index) => (
+        <article key={index} className="entry stack tight">
+          <h3>From {nodeId}</h3>
+          <Judgment
+            judgment={judgment}
+            schema={responseSchemaOf(protocol?.document, nodeId)}
+            files={materials}
+          />
+        </article>
+      ))}
+    </Section>
+  );
+}
+
 /** Folded once, it stays folded from one assignment to the next, until its words differ. */
 function Rubric({ instructions }: { instructions: string }) {
   const [openAtFirst] = useState(() => localStorage.getItem(FOLDED) !== instructions);
@@ -76,31 +97,5 @@ function Rubric({ instructions }: { instructions: string }) {
       </summary>
       <Markdown>{instructions}</Markdown>
     </details>
-  );
-}
-
-function Subject({ subject }: Pick<BriefFragment, "subject">) {
-  const statement = subject.problemRevision?.statementMd;
-  return (
-    <Section title="Subject">
-      <Facts
-        of={{
-          Submitter: subject.submitter?.handle ?? "Hidden",
-          Organization: subject.organization?.slug,
-          Campaign: subject.campaign?.slug,
-          Problem: subject.problem?.title,
-        }}
-      />
-      {subject.summary && <Markdown>{subject.summary}</Markdown>}
-      {Object.entries({ Notes: subject.notes, "Problem statement": statement }).map(
-        ([title, text]) =>
-          text && (
-            <div key={title} className="entry stack tight">
-              <h3>{title}</h3>
-              <Markdown>{text}</Markdown>
-            </div>
-          ),
-      )}
-    </Section>
   );
 }

@@ -1,66 +1,45 @@
 import { Markdown } from "../../components/markdown";
 import { Facts } from "../../components/page";
-import { inWords } from "../../components/words";
-import type { JudgmentFragment, ReductionFragment } from "../../generated/graphql";
-
-const isObject = (value: unknown): value is Record<string, unknown> =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
-
-/** Any JSON, as named values where it has names. */
-export function Values({ of }: { of: unknown }) {
-  if (typeof of === "boolean") return of ? "Yes" : "No";
-  if (Array.isArray(of) && of.length > 0) {
-    return (
-      <ol className="items">
-        {of.map((item, index) => (
-          <li key={index}>
-            <Values of={item} />
-          </li>
-        ))}
-      </ol>
-    );
-  }
-  if (of === null) return <span className="muted">None</span>;
-  if (!isObject(of)) {
-    return <span className="text">{typeof of === "string" ? of : JSON.stringify(of)}</span>;
-  }
-  return (
-    <dl className="facts values">
-      {Object.entries(of).map(([name, value]) => (
-        <div key={name}>
-          <dt>{inWords(name)}</dt>
-          <dd>
-            <Values of={value} />
-          </dd>
-        </div>
-      ))}
-    </dl>
-  );
-}
+import { counted } from "../../components/words";
+import type { JudgmentFragment, ReadingFragment, ReductionFragment } from "../../generated/graphql";
+import { showMaterial } from "./material";
+import { Values } from "./values";
 
 interface Props {
   judgment: JudgmentFragment;
-  /** Those that the viewer may see, so that a citation can name its file. */
-  files?: Files;
+  /** The `response_schema` that it answers. */
+  schema?: unknown;
+  /** Those on the page, so that a citation can lead to its file. */
+  files?: ReadingFragment[];
 }
 
-export type Files = { resourceUri: string; filename: string }[] | null | undefined;
-
-export function Judgment({ judgment, files }: Props) {
-  const nameOf = (uri: string) => files?.find((file) => file.resourceUri === uri)?.filename ?? uri;
+export function Judgment({ judgment, schema, files }: Props) {
   const { response, rationaleMd, confidence, citations } = judgment;
   return (
     <div className="stack tight">
-      {response != null && <Values of={response} />}
+      {response != null && <Values of={response} schema={schema} />}
       {confidence != null && <Facts of={{ Confidence: `${Math.round(confidence * 100)}%` }} />}
       {rationaleMd && <Markdown>{rationaleMd}</Markdown>}
       {citations.map(({ resourceUri, locator, quote }, index) => (
         <blockquote key={index}>
           {quote && <p className="text">{quote}</p>}
-          <p className="small text">{[nameOf(resourceUri), locator].filter(Boolean).join(", ")}</p>
+          <p className="small text">
+            <Cited uri={resourceUri} files={files} />
+            {locator && `, ${locator}`}
+          </p>
         </blockquote>
       ))}
     </div>
+  );
+}
+
+function Cited({ uri, files }: Pick<Props, "files"> & { uri: string }) {
+  const file = files?.find(({ resourceUri }) => resourceUri === uri);
+  if (!file) return uri;
+  return (
+    <button type="button" className="link" onClick={() => showMaterial(file)}>
+      {file.filename}
+    </button>
   );
 }
 
@@ -69,7 +48,7 @@ export function explain({ op, value }: ReductionFragment): string {
   const found = value as Record<string, string | number | null>;
   if (op === "threshold") return `The ${found.aggregate} is ${found.value}.`;
   if (op === "k_of_n") {
-    return `Of ${found.count}, ${found.accept_count} for accepting and ${found.reject_count} for rejecting.`;
+    return `Of ${counted(Number(found.count), "vote")}, ${found.accept_count} for accepting and ${found.reject_count} for rejecting.`;
   }
   return found.source ? `It follows ${found.source}.` : "None of its inputs decided.";
 }

@@ -34,6 +34,14 @@ const useContent = <Content,>(
 export const useText = (material: ReadingFragment) =>
   useContent(material, (response) => response.text(), material.text ?? undefined);
 
+/** Unfolds a material that is on the page, and goes to it. */
+export function showMaterial({ id }: ReadingFragment): void {
+  const element = document.getElementById(id);
+  if (element instanceof HTMLDetailsElement) element.open = true;
+  element?.scrollIntoView();
+  (element?.querySelector("summary") ?? element)?.focus({ preventScroll: true });
+}
+
 export function Material({ material, openAtFirst }: Props & { openAtFirst: boolean }) {
   const { filename, kind, sizeBytes, url, withdrawn } = material;
   const [open, setOpen] = useState(openAtFirst && sizeBytes <= UNASKED_BYTES);
@@ -48,6 +56,7 @@ export function Material({ material, openAtFirst }: Props & { openAtFirst: boole
   }
   return (
     <details
+      id={material.id}
       className="entry material"
       open={open}
       onToggle={({ currentTarget }) => setOpen(currentTarget.open)}

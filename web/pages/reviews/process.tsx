@@ -4,8 +4,7 @@ import { useLive, useQuery } from "../../api/hooks";
 import { request } from "../../api/transport";
 import { Badge, ProcessStatus, Status } from "../../components/badge";
 import { Button } from "../../components/button";
-import { Markdown } from "../../components/markdown";
-import { Facts, Page, Section } from "../../components/page";
+import { Page, Section } from "../../components/page";
 import { ProtocolGraph } from "../../components/protocol-graph";
 import { Empty, Loaded, Notice } from "../../components/states";
 import { Time } from "../../components/time";
@@ -13,8 +12,12 @@ import { toast } from "../../components/toast";
 import * as api from "../../generated/graphql";
 import { useViewer } from "../../shell/viewer";
 import { End } from "../operators/processes/end";
-import { explain, type Files, Judgment } from "./judgment";
+import { recordPath } from "../programs/records/row";
+import { explain, Judgment } from "./judgment";
+import { Material } from "./material";
 import "./reviews.css";
+import { responseSchemaOf } from "./schemas";
+import { Subject } from "./subject";
 import { EXPIRY_CAUSES, INCONCLUSIVE_REASONS } from "./wording";
 
 type Process = api.ProcessRecordFragment;
@@ -42,6 +45,8 @@ function ProcessRecord({ process }: { process: Process }) {
   const { id, subject, protocol, nodeResults, inconclusiveReason, finishedAt } = process;
   const { operator } = useViewer();
   const results = new Map(nodeResults.map((result) => [result.nodeId, result]));
+  const files = [...(subject.artifacts ?? []), ...(subject.problemRevision?.referenceInputs ?? [])];
+  const recordId = (process.invokedBy as { rlhf_record_id?: string } | null)?.rlhf_record_id;
   return (
     <Page
       title={subject.title}
@@ -52,8 +57,9 @@ function ProcessRecord({ process }: { process: Process }) {
       }
       actions={
         <>
+          {recordId && <OpenRecord id={recordId} />}
           <Button onClick={() => saveRecord(id).catch((error: Error) => toast(error.message))}>
-            Download record
+            Download as JSON
           </Button>
           {operator && !finishedAt && <End process={process} />}
         </>
@@ -66,28 +72,33 @@ function ProcessRecord({ process }: { process: Process }) {
         <Notice>You may yet review this subject, so you see only what its reviewers may.</Notice>
       )}
       <div className="process">
+        <Section title="Protocol">
+          <ProtocolGraph diagram={protocol.diagram} results={nodeResults} />
+        </Section>
         <div className="stack">
-          <Section title="Protocol">
-            <ProtocolGraph diagram={protocol.diagram} results={nodeResults} />
-          </Section>
-          <Section title="Subject">
-            <Facts
-              of={{
-                Submitter: subject.submitter?.handle,
-                Campaign: subject.campaign?.slug,
-                Started: <Time at={process.createdAt} />,
-                Finished: finishedAt && <Time at={finishedAt} />,
-              }}
-            />
-            {subject.summary && <Markdown>{subject.summary}</Markdown>}
-          </Section>
-        </div>
-        <div className="stack">
+          <Subject
+            subject={subject}
+            facts={{
+              Started: <Time at={process.createdAt} />,
+              Finished: finishedAt && <Time at={finishedAt} />,
+            }}
+          >
+            {files.map((file) => (
+              <Material key={file.id} material={file} openAtFirst={false} />
+            ))}
+            {!subject.artifacts && (
+              <p className="entry muted small">
+                Any files that were submitted are open only to the submitter, operators, and
+                reviewers with a live or completed claim.
+              </p>
+            )}
+          </Subject>
           {protocol.diagram.boxes.map((box) => (
             <Node
               key={box.nodeId}
               box={box}
-              files={subject.artifacts}
+              files={files}
+              schema={responseSchemaOf(protocol.document, box.nodeId)}
               result={results.get(box.nodeId)!}
             />
           ))}
@@ -97,18 +108,35 @@ function ProcessRecord({ process }: { process: Process }) {
   );
 }
 
+/** Seeing a review does not open its RLHF record, so the link waits for the server's word. */
+function OpenRecord({ id }: { id: string }) {
+  const record = useQuery(api.ReviewedRecordDocument, { id }).data?.rlhfRecord;
+  return (
+    record && (
+      <Link className="button" href={recordPath(record)}>
+        Open the record
+      </Link>
+    )
+  );
+}
+
 async function saveRecord(id: string) {
   const { reviewProcess } = await request(api.ProcessFileDocument, { id });
   save(JSON.stringify(reviewProcess?.record, null, 2), `${id}.json`);
 }
 
-interface NodeProps {
-  files: Files;
+/** What a node's judgments are read against. */
+interface Asked {
+  files: api.ReadingFragment[];
+  schema: unknown;
+}
+
+interface NodeProps extends Asked {
   box: api.GraphFragment["boxes"][number];
   result: Process["nodeResults"][number];
 }
 
-function Node({ box, files, result: { status, deadline, reduction, assignments } }: NodeProps) {
+function Node({ box, result: { status, deadline, reduction, assignments }, ...asked }: NodeProps) {
   const running = status === "RUNNING";
   return (
     <Section
@@ -132,7 +160,7 @@ function Node({ box, files, result: { status, deadline, reduction, assignments }
         <p className="muted">Nobody has claimed a seat yet.</p>
       )}
       {assignments.map((assignment) => (
-        <Assignment key={assignment.id} assignment={assignment} files={files} />
+        <Assignment key={assignment.id} assignment={assignment} {...asked} />
       ))}
     </Section>
   );
@@ -140,13 +168,7 @@ function Node({ box, files, result: { status, deadline, reduction, assignments }
 
 const modelOf = (spec: unknown) => (spec as { model: string } | null)?.model;
 
-function Assignment({
-  assignment,
-  files,
-}: {
-  assignment: api.NodeAssignmentFragment;
-  files: Files;
-}) {
+function Assignment({ assignment, ...asked }: Asked & { assignment: api.NodeAssignmentFragment }) {
   const { id, status, reviewer, judgment, expiryCause, declineReason, waiting } = assignment;
   const mine = reviewer?.id === useViewer().id;
   const helper = modelOf(assignment.assistance);
@@ -161,7 +183,7 @@ function Assignment({
         </span>
         {mine && <Link href={`/reviews/${id}`}>Open your review</Link>}
       </div>
-      {judgment && <Judgment judgment={judgment} files={files} />}
+      {judgment && <Judgment judgment={judgment} {...asked} />}
       {status === "COMPLETED" && !judgment && (
         <p className="muted">This judgment is withheld from you for now.</p>
       )}

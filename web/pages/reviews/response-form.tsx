@@ -61,10 +61,13 @@ export function ResponseForm({ assignment, bundle }: Props) {
 
   const refused = respond.errors.length > 0;
   useEffect(() => {
-    if (refused)
-      form.current
-        ?.querySelector<HTMLElement>("[aria-invalid] input, [aria-invalid]:not(div)")
-        ?.focus();
+    if (!refused) return;
+    const marked = form.current?.querySelector<HTMLElement>(
+      "[aria-invalid] input, [aria-invalid]:not(div)",
+    );
+    if (marked) marked.focus();
+    // After a shortcut, the notice by the buttons may be out of view.
+    else form.current?.querySelector(".submit")?.scrollIntoView({ block: "nearest" });
   }, [refused]);
 
   const answer = {

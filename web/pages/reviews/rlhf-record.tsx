@@ -5,8 +5,8 @@ import { Section } from "../../components/page";
 import { Loaded } from "../../components/states";
 import { inWords } from "../../components/words";
 import type { BriefFragment, ReadingFragment } from "../../generated/graphql";
-import { Values } from "./judgment";
 import { Material, useText } from "./material";
+import { Values } from "./values";
 
 const ANSWER = "checklist preferred_works score_preferred score_rejected verdict";
 const DIFF_WITHIN_MS = 300;
@@ -37,7 +37,9 @@ export function RecordView({ material }: { material: ReadingFragment }) {
       {(text) => {
         const pair = pairOf(text);
         return pair ? (
-          <PairView pair={pair} uri={material.resourceUri} />
+          <div id={material.id} className="stack" tabIndex={-1}>
+            <PairView pair={pair} uri={material.resourceUri} />
+          </div>
         ) : (
           <Material material={material} openAtFirst />
         );

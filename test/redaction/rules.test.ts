@@ -46,6 +46,8 @@ test.each([
   ["https://fernhill.org/api/v1/health", "https://[DOMAIN_1]/api/v1/health"],
   ["https://fernhill.org/w/zentrix", "[URL_1]"],
   ["https://vercel.com/fernhill/shop/settings", "https://vercel.com/[PROJECT_ID_1]/settings"],
+  ["git@github.com:vercel/next.js.git", "git@github.com:[PROJECT_ID_1].git"],
+  ["git@gitlab.com:fernhill/web/shop.", "git@gitlab.com:[PROJECT_ID_1]."],
   ["Set-Cookie: a=x81; Path=/; HttpOnly", "Set-Cookie: a=[COOKIE_1]; Path=/; HttpOnly"],
   ["/Users/deepak/app/index.js:10:3", "/Users/[USERNAME_1]/app/index.js:10:3"],
   ["Visit 12 Main St. Then run the build.", "Visit [ADDRESS_1]. Then run the build."],

@@ -66,6 +66,9 @@ const CONSOLE_PATH = regex("g")`\b${anyOf(String.raw`
   console\.firebase\.google\.com/(?:u/\d/)?project/ dropbox\.com/(?:s|scl/\w{2})/
 `)}(?<value>(?<=vercel\.com/)[\w-]{1,60}/[\w-]{1,100}|[\w-]{2,100})`;
 
+const GIT_REMOTE =
+  /\bgit@[\w.-]{1,60}:(?<value>[\w-]{1,60}(?:(?:\/\.?|\.(?!git(?![\w-])))[\w-]{1,100}){1,12})/g;
+
 const LEGAL_SUFFIX = String.raw` (?:Inc|LLC|Ltd|GmbH|Corp|PLC|LLP|Pty Ltd)\b`;
 
 export const identifiers = allOf(
@@ -83,7 +86,7 @@ export const identifiers = allOf(
     /(?:\b(?:s3|gs):\/\/|\barn:aws:s3:::)(?<value>[a-z\d][\w.-]{1,61}[a-z\d])/g,
     (name) => !/bucket/.test(name) || !isMadeOfWords(name),
   ),
-  matching("PROJECT_ID", /\bgit@[\w.-]{1,60}:(?<value>[\w-]{1,60}\/[\w-]{1,100})/g),
+  matching("PROJECT_ID", GIT_REMOTE),
   matching("PROJECT_ID", CONSOLE_PATH),
   matching("ORDER_ID", /\b1Z[A-Z\d]{16}\b/g),
   around(

@@ -1,5 +1,7 @@
 // Runs every rule over one text, under a record's options.
+import type { Echoes } from "./echoes.js";
 import { allOf, type Finding, type Rule } from "./finding.js";
+import { findInPlain, toPlain } from "./markup/plain.js";
 import { isSecret } from "./placeholder.js";
 import { coverage } from "./ranges.js";
 import { addresses } from "./rules/addresses.js";
@@ -48,8 +50,7 @@ const builtIn = allOf(
 
 export interface Detector {
   find(text: string, key?: string): Finding[];
-  /** Drops the findings that the options ask to keep. */
-  withoutKept(text: string, findings: Finding[]): Finding[];
+  findEchoes(text: string, echoes: Echoes): Finding[];
 }
 
 export function detector(options: RedactionOptions): Detector {
@@ -60,7 +61,7 @@ export function detector(options: RedactionOptions): Detector {
       .replace(/^\*?\./, ""),
   );
   const keepTerms = new Terms<true>();
-  for (const term of options.keepTerms ?? []) keepTerms.add(term, true);
+  for (const term of options.keepTerms ?? []) keepTerms.add(toPlain(term), true);
 
   const guessed: Rule = allOf(builtIn, domains(keepDomains));
   const listed = allOf(
@@ -81,11 +82,21 @@ export function detector(options: RedactionOptions): Detector {
     );
   }
 
+  const unlessKept =
+    (rule: Rule): Rule =>
+    (text) =>
+      withoutKept(text, rule(text));
+
   return {
-    withoutKept,
-    find: (text, key) => [
-      ...withoutKept(text, [...guessed(text), ...valueUnderKey(text, key)]),
-      ...listed(text),
-    ],
+    find(text, key) {
+      // What the caller points at goes even if it looks like markup.
+      const named = allOf(unlessKept(valueUnderKey(key)), listed);
+      return findInPlain(text, allOf(unlessKept(guessed), named), named);
+    },
+    findEchoes: (text, echoes) =>
+      findInPlain(
+        text,
+        unlessKept((plain) => echoes.find(plain)),
+      ),
   };
 }

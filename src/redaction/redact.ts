@@ -1,6 +1,7 @@
 import { detector } from "./detect.js";
 import { Echoes } from "./echoes.js";
 import { type Finding, MASK, matchesOf, type Range, rangeOf } from "./finding.js";
+import { toPlain } from "./markup/plain.js";
 import { CATEGORY_OF, PLACEHOLDER, placeholderNamer } from "./placeholder.js";
 import { merge, subtract, toWholeCharacters } from "./ranges.js";
 import type { RedactedSpan, Redaction, RedactionOptions } from "./span.js";
@@ -44,19 +45,18 @@ export function redactAll(
     const found = drafts.map((draft) => {
       if (draft.isSettled) return [];
       const findings = tidy(draft, detect.find(draft.masked, draft.key));
-      for (const { label, start, end } of findings)
-        echoes.learn(label, draft.text.slice(start, end));
+      for (const finding of findings) echoes.learn(finding.label, valueOf(draft, finding));
       return findings;
     });
     for (const [i, draft] of drafts.entries()) {
-      const repeats = detect.withoutKept(draft.masked, echoes.find(draft.masked));
+      const repeats = detect.findEchoes(draft.masked, echoes);
       let findings = tidy(draft, [...(found[i] ?? []), ...repeats]);
       // Text built to reveal one more value on each pass is removed whole, to bound the work.
       if (pass > MAX_PASSES && findings.length > 0) {
         findings = tidy(draft, [{ start: 0, end: draft.text.length, label: "REDACTED" }]);
       }
       const spans = findings.map(({ start, end, label }) => {
-        const placeholder = placeholderFor(label, draft.text.slice(start, end));
+        const placeholder = placeholderFor(label, valueOf(draft, { start, end }));
         return { start, end, category: CATEGORY_OF[label], placeholder };
       });
       apply(draft, spans);
@@ -64,6 +64,8 @@ export function redactAll(
   }
   return drafts.map(({ text, spans }) => ({ text, spans }));
 }
+
+const valueOf = ({ text }: Draft, { start, end }: Range) => toPlain(text.slice(start, end));
 
 function mask(text: string): string {
   return text.replace(PLACEHOLDER, (placeholder) => MASK.repeat(placeholder.length));

@@ -8,15 +8,27 @@ const sentences = Object.values<{ text: string }[]>(readCases("development"))
   .flat()
   .map(({ text }) => text);
 
+const markup = fc.oneof(
+  fc.constantFrom("\u00a0", "\u200b", "\u00ad", "：", "ａ１", "\x1b[1m", "[0m"),
+  fc.constantFrom("&nbsp;", "&quot;", "&amp;", "&#64;", "&#x1F600;", "&#xD83D;", "&lt;b&gt;"),
+  fc.constantFrom("<b>", "</b>", "<br>", "</td><td>", "<tr>", '<a title="', '">'),
+);
 const fragment = fc.oneof(
   fc.constantFrom(...sentences),
   fc.constantFrom(...sentences.flatMap((sentence) => sentence.split(" "))),
   fc.constantFrom("[EMAIL_1]", "[NAME_2]", "[", "_1]", "\uFFFC", "😀", "𠮷", "\0"),
+  markup,
   fc.string({ unit: "binary", maxLength: 6 }),
 );
+const separator = fc.oneof(fc.constantFrom(" ", "", "\n", ": ", "="), markup);
 const text = fc
-  .array(fc.tuple(fragment, fc.constantFrom(" ", "", "\n", ": ", "=")), { maxLength: 10 })
-  .map((parts) => parts.flat().join(""));
+  .tuple(fc.array(fc.tuple(fragment, separator), { maxLength: 10 }), fc.option(markup, { freq: 2 }))
+  .map(([parts, space]) =>
+    parts
+      .flat()
+      .join("")
+      .replaceAll(" ", space ?? " "),
+  );
 const record = fc.array(
   fc.record({ text, key: fc.constantFrom(undefined, "password", "name", "user_id") }),
   { maxLength: 3 },

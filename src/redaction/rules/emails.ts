@@ -6,7 +6,7 @@ import { parse } from "../words/packaged.js";
 const LETTER = String.raw`\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\p{M}\d`;
 const LOCAL = String.raw`(?<![${LETTER}_])[${LETTER}_](?:[${LETTER}._%+-]|(?<=\b[A-Za-z]|\.[A-Za-z])'){0,63}`;
 const LABEL = String.raw`[${LETTER}-]{1,63}`;
-const AT = String.raw`(?: {0,2}[\[({<] ?(?:at|AT|@) ?[\])}>] {0,2}|[＠]|%40|%2540|&#0?64;|&#x40;|\\u0040| @ |_at_)`;
+const AT = String.raw`(?: {0,2}[\[({<] ?(?:at|AT|@) ?[\])}>] {0,2}|%40|%2540|\\u0040| @ |_at_)`;
 const DOT = String.raw`(?:\.|%2[Ee]| {0,2}[\[({<] ?(?:dot|DOT|\.) ?[\])}>] {0,2}| (?:dot|DOT) )`;
 
 const PLAIN = regex("gu")`${LOCAL}@(?:${LABEL}\.){1,8}[\p{sc=Latin}\p{sc=Cyrillic}]{2,24}(?![\d])`;

@@ -1,5 +1,5 @@
 // Named values: JSON, YAML, environment files, headers, query strings, XML, forms and code.
-import { type Finding, isAt, matchAt, matchesOf, regex, trimEnd } from "../finding.js";
+import { type Finding, isAt, matchAt, matchesOf, regex, type Rule, trimEnd } from "../finding.js";
 import { isEveryday } from "../words/lexicon.js";
 import { type Field, fieldsNamed, labelFor } from "./field-names.js";
 
@@ -22,7 +22,7 @@ const NAME = regex("g")`
 const QUOTED = /(\\?["'`]|“)(?<value>(?:(?!\1)(?:\\.|[^\n”])){0,4000})(?:\1|”)/y;
 // A long value is judged by its beginning, which bounds the work for each name.
 const BARE_LENGTH = 128;
-const BARE = regex("y")`(?:(?!\]\()[^\s"'\x60<]){1,${String(BARE_LENGTH)}}`;
+const BARE = regex("y")`(?!<)(?:(?!\]\(|</)[^\s"'\x60]){1,${String(BARE_LENGTH)}}`;
 const REST_OF_VALUE = /(?:\.?[^\s"'`<&;,.)\\]){0,8000}/y;
 const CAPITALISED_WORDS =
   /[\p{Lu}\p{Lo}][\p{L}\p{M}'’-]{0,30}(?: [\p{Lu}\p{Lo}][\p{L}\p{M}'’-]{0,30}){0,3}(?![\p{L}\d(_@]|\.\w)/uy;
@@ -94,9 +94,12 @@ export function fields(text: string): Finding[] {
 }
 
 /** A whole string that is the value of a JSON property. */
-export function valueUnderKey(text: string, key: string | undefined): Finding[] {
-  const value = text.trim();
-  const label = key === undefined ? undefined : labelFor(fieldsNamed(key), value, true);
-  const start = text.length - text.trimStart().length;
-  return label ? [{ start, end: start + value.length, label }] : [];
+export function valueUnderKey(key = ""): Rule {
+  const kinds = fieldsNamed(key);
+  return (text) => {
+    const value = text.trim();
+    const label = kinds.length > 0 && labelFor(kinds, value, true);
+    const start = text.length - text.trimStart().length;
+    return label ? [{ start, end: start + value.length, label }] : [];
+  };
 }

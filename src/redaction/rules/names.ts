@@ -21,8 +21,7 @@ function nextInName({ text, words }: Passage, index: number): number | undefined
     const [before, word] = [words[i - 1], words[i]];
     if (!before || !word || word.kind === "code") return undefined;
     const gap = text.slice(before.end, word.start);
-    if (gap !== " " && gap !== "\u00a0" && !(before.kind === "initial" && gap === ". "))
-      return undefined;
+    if (gap !== " " && !(before.kind === "initial" && gap === ". ")) return undefined;
     const isInitial =
       word.kind === "initial" &&
       (word.shape !== "lower" || text[word.end] === "." || before.shape === "lower");
@@ -227,7 +226,7 @@ const startsWithSurname = (name: string) =>
 /** Chinese, Japanese and Korean have no capitals, so a name needs an introduction or an honorific. */
 const unspacedNames = matching(
   "NAME",
-  /(?<=我叫|名字是|名前は|이름은 |담당자 )[一-鿿가-힣]{2,4}|(?<=(?:氏名|姓名|名前)[:：] ?)[一-鿿]{1,4}(?:[ \u3000][一-鿿]{1,3})?|(?<![一-鿿])[一-鿿]{2,4}(?=さん|様|と申します)|[一-鿿]{1,3}(?=先生|女士)(?<=(?:^|[^一-鿿])[一-鿿]{2,3})/g,
+  /(?<=我叫|名字是|名前は|이름은 |담당자 )[一-鿿가-힣]{2,4}|(?<=(?:氏名|姓名|名前): ?)[一-鿿]{1,4}(?: [一-鿿]{1,3})?|(?<![一-鿿])[一-鿿]{2,4}(?=さん|様|と申します)|[一-鿿]{1,3}(?=先生|女士)(?<=(?:^|[^一-鿿])[一-鿿]{2,3})/g,
   startsWithSurname,
 );
 

@@ -199,7 +199,7 @@ const BEFORE_KEY = regex("g")`
 const AFTER_LOGIN = regex("g")`
   (?:@[\w.-]{3,60}|\b(?:admin|root))(?: [/|] |:(?!//))(?<value>\S{5,63}[^\s.,;)"'])`;
 const IN_UNSPACED_SCRIPT =
-  /(?:密码|密碼|パスワード|비밀번호|[Пп]ароль)[是为は는:： ]{1,3}(?<value>[!-~]{5,64})/g;
+  /(?:密码|密碼|パスワード|비밀번호|[Пп]ароль)[是为は는: ]{1,3}(?<value>[!-~]{5,64})/g;
 const PHRASE =
   /\b(?:passphrase|mnemonic|(?:seed|recovery) phrase)(?: is|:) (?<value>[a-z]{3,12}(?: [a-z]{3,12}){2,23})(?=[.,]|\r?\n|$)/g;
 const SECURITY_ANSWER = regex("gi")`

@@ -44,8 +44,7 @@ const WEBHOOK_PATH = anyOf(String.raw`
   api\.vercel\.com/v1/integrations/deploy/ api\.netlify\.com/build_hooks/ maker\.ifttt\.com/trigger/
   api\.telegram\.org/bot [0-9a-f]{32}@
 `);
-const SIGNATURE =
-  /[?&](?:amp;)?(?:x-amz-signature|x-goog-signature|signature|sig|hmac)=[\w%+/~-]{8}/i;
+const SIGNATURE = /[?&](?:x-amz-signature|x-goog-signature|signature|sig|hmac)=[\w%+/~-]{8}/i;
 
 export const secrets = allOf(
   matching("PRIVATE_KEY", PRIVATE_KEY, (key) => /[A-Za-z0-9+/]{12}|END /.test(key)),

@@ -1,7 +1,7 @@
 // Rows pasted from a spreadsheet, a CSV file, a Markdown table, a database shell or a JSON dump.
 import { type Finding, MASK, matchesOf, type Range, rangeOf } from "../finding.js";
 import { type Field, fieldsNamed, labelFor, toSnakeCase } from "./field-names.js";
-import { isStandIn } from "./values.js";
+import { isPlainWord, isStandIn } from "./values.js";
 
 const LINE = /[^\n]+/g;
 const CELLS = new Map([
@@ -59,6 +59,19 @@ function headerOf(line: string): Header | undefined {
   return columns.some((fields) => fields.length > 0) ? { cell, columns } : undefined;
 }
 
+const PAIR =
+  /^[| \t]{0,8}(?<name>[A-Za-z][\w -]{1,40}?):? {0,40}[\t|] {0,40}(?<value>[^\s|][^\t|]{0,200}?)(?=[\s|]{0,40}$)/;
+
+/** A form laid out as a table, with a name and its value in each row. */
+function pairIn(line: string): Finding | undefined {
+  const pair = PAIR.exec(line);
+  if (!pair) return undefined;
+  const { name = "", value = "" } = pair.groups ?? {};
+  // "First name | Last name" is a header.
+  const label = !value.split(" ").some(isPlainWord) && labelFor(fieldsNamed(name), value, false);
+  return label ? { ...rangeOf(pair), label } : undefined;
+}
+
 function delimitedRows(text: string): Finding[] {
   const findings: Finding[] = [];
   let header: Header | undefined;
@@ -66,7 +79,9 @@ function delimitedRows(text: string): Finding[] {
     if (RULER.test(line)) continue;
     const cells = header && line.length <= 10_000 ? cellsOf(line, header.cell) : [];
     if (!header || cells.length < 2 || Math.abs(cells.length - header.columns.length) > 1) {
-      header = headerOf(line);
+      const pair = pairIn(line);
+      if (pair) findings.push({ ...pair, start: index + pair.start, end: index + pair.end });
+      header = pair ? undefined : headerOf(line);
       continue;
     }
     for (const [i, { start, end, value }] of cells.entries()) {

@@ -14,7 +14,7 @@ import { fields, valueUnderKey } from "./rules/fields.js";
 import { handles } from "./rules/handles.js";
 import { identifiers } from "./rules/identifiers.js";
 import { identityNumbers } from "./rules/identity-numbers.js";
-import { listedPatterns, listedTerms, ticketId } from "./rules/listed.js";
+import { knownIdentifiers, listedPatterns, listedTerms, ticketId } from "./rules/listed.js";
 import { names } from "./rules/names.js";
 import { networkAddresses } from "./rules/network.js";
 import { passwords } from "./rules/passwords.js";
@@ -66,7 +66,7 @@ export function detector(options: RedactionOptions): Detector {
   const guessed: Rule = allOf(builtIn, domains(keepDomains));
   const listed = allOf(
     ticketId(options.ticketId),
-    listedTerms("IDENTIFIER", options.knownIdentifiers),
+    knownIdentifiers(options.knownIdentifiers),
     listedTerms("REDACTED", options.removeTerms),
     listedPatterns(options.removePatterns),
   );

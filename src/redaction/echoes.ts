@@ -14,7 +14,7 @@ import { getDomain } from "./words/packaged.js";
 import { isPublicHost } from "./words/public-hosts.js";
 
 const MAX_TOKENS = 32;
-const USED_AS_VERB = / (?:the|an?|it|this|that|you|we|i|they|my|your|our|all|as|be|not)\b/iy;
+export const USED_AS_VERB = / (?:the|an?|it|this|that|you|we|i|they|my|your|our|all|as|be|not)\b/iy;
 
 interface Echo {
   label: Label;

@@ -94,6 +94,20 @@ describe("options", () => {
     );
   });
 
+  test.each([
+    ["Zorblax, Inc.", "«zorblax» is an Inc."],
+    ["Blue Sky Ltd", "«blue sky» is Blue"],
+    ["Frank Underhill", "«Frank» is out. To be frank, «Underhill» left."],
+    ["Will Underhill", "Will you tell «Will» the plan?"],
+    ["First Zorblax Bank Group", "First, «Zorblax» Support is a Bank Group."],
+    ["Zorblax, Quux", "«Quux» and «Zorblax»"],
+    ["Apple; Zorblax; 12", "«Apple» and «zorblax» have 12 apple trees"],
+    ["['Zorblax', 'Quux']", "«Quux» and '«Zorblax»'"],
+  ])("the known identifier %s goes in its shorter forms", (identifier, marked) => {
+    const text = textOf(marked.replace(/[«»]/g, ""), { knownIdentifiers: [identifier] });
+    expect(text.replace(/\[[A-Z_]+\d+\]/g, "«»")).toBe(marked.replace(/«.*?»/g, "«»"));
+  });
+
   test("an identifier that spells a label leaves placeholders alone", () => {
     expect(textOf("[EMAIL_1] email", { knownIdentifiers: ["email", "1"] })).toBe(
       "[EMAIL_1] [IDENTIFIER_1]",

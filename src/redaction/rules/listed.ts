@@ -1,14 +1,39 @@
 // What the caller names: the ticket's id, the helpdesk's identifiers, a program's terms and patterns.
 import { RE2JS } from "re2js";
+import { USED_AS_VERB } from "../echoes.js";
 import { anyOf, type Finding, isAt, MASK, type Range, regex, type Rule } from "../finding.js";
+import { isCommonWord, partsOf } from "../identifier-parts.js";
+import { toPlain } from "../markup/plain.js";
 import type { Label } from "../placeholder.js";
 import { Terms } from "../terms.js";
 import { isEnglish } from "../words/lexicon.js";
 
 export function listedTerms(label: Label, list: string[] = []): Rule {
   const terms = new Terms<Label>();
-  for (const term of list) terms.add(term, label);
+  for (const term of new Set([...list, ...list.map(toPlain)])) terms.add(term, label);
   return (text) => terms.find(text).map(({ start, end }) => ({ start, end, label }));
+}
+
+/** "Will you look?" and "Mark it as done". */
+const isUsedAsVerb = (text: string, start: number, end: number) =>
+  isAt(text, start, /(?<=^|\n|[.?!] )/y) && isAt(text, end, USED_AS_VERB);
+
+/** A part that is also a common word must have a capital, unless it was sent without one. */
+export function knownIdentifiers(list: string[] = []): Rule {
+  const terms = new Terms<{ needsCapital: boolean }>();
+  const identifiers = list.map(toPlain);
+  for (const whole of [...list, ...identifiers]) terms.add(whole, { needsCapital: false });
+  for (const part of identifiers.flatMap(partsOf)) {
+    terms.add(part, { needsCapital: /^\p{Lu}\S*$/u.test(part) && isCommonWord(part) });
+  }
+  return (text) =>
+    terms
+      .find(text)
+      .filter(
+        ({ start, end, entry }) =>
+          !entry.needsCapital || (isAt(text, start, /\p{Lu}/uy) && !isUsedAsVerb(text, start, end)),
+      )
+      .map(({ start, end }) => ({ start, end, label: "IDENTIFIER" }));
 }
 
 export function listedPatterns(patterns: string[] = []): Rule {

@@ -61,15 +61,24 @@ export function matching(
   global: RegExp,
   accepts: (value: string, text: string, range: Range) => boolean = () => true,
 ): Rule {
-  return (text) =>
-    matchesOf(text, global)
-      .map(rangeOf)
-      .filter((range) => accepts(text.slice(range.start, range.end), text, range))
-      .map(({ start, end }) => ({ start, end, label }));
+  return (text) => {
+    const findings: Finding[] = [];
+    for (const match of matchesOf(text, global)) {
+      const { start, end } = rangeOf(match);
+      if (accepts(text.slice(start, end), text, { start, end }))
+        findings.push({ start, end, label });
+    }
+    return findings;
+  };
 }
 
 export function allOf(...rules: Rule[]): Rule {
-  return (text) => rules.flatMap((rule) => rule(text));
+  return (text) => {
+    // On short strings, `flatMap` costs more than most rules do.
+    const findings: Finding[] = [];
+    for (const rule of rules) for (const finding of rule(text)) findings.push(finding);
+    return findings;
+  };
 }
 
 const REACH = 250;

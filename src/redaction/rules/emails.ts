@@ -1,4 +1,4 @@
-import { allOf, isAt, matching, regex } from "../finding.js";
+import { allOf, around, isAt, matching, regex } from "../finding.js";
 import { isFrequent } from "../words/lexicon.js";
 import { parse } from "../words/packaged.js";
 
@@ -38,7 +38,4 @@ const plain = matching(
 );
 const disguised = matching("EMAIL", DISGUISED, isDisguisedMailbox);
 
-export const emails = allOf(
-  (text) => (text.includes("@") ? plain(text) : []),
-  (text) => (HAS_DISGUISE.test(text) ? disguised(text) : []),
-);
+export const emails = allOf(around(/@/g, plain), around(new RegExp(HAS_DISGUISE, "g"), disguised));

@@ -17,7 +17,8 @@ import { identityNumbers } from "./rules/identity-numbers.js";
 import { knownIdentifiers, listedPatterns, listedTerms, ticketId } from "./rules/listed.js";
 import { names } from "./rules/names.js";
 import { networkAddresses } from "./rules/network.js";
-import { passwords } from "./rules/passwords.js";
+import { passwordPhrases } from "./rules/password-phrases.js";
+import { passwordsInProse } from "./rules/passwords.js";
 import { payments } from "./rules/payments.js";
 import { phones } from "./rules/phones.js";
 import { randomStrings, secrets } from "./rules/secrets.js";
@@ -33,7 +34,8 @@ const builtIn = allOf(
   credentials,
   emails,
   fields,
-  passwords,
+  passwordsInProse,
+  passwordPhrases,
   commands,
   networkAddresses,
   identityNumbers,

@@ -12,6 +12,8 @@ const LEADS = {
   openssl: "(?:-k |pass:)",
   "keytool jarsigner": "-[a-z]{3,9}pass ",
   "gpg2?": "--passphrase ",
+  "ssh-keygen": "-[NP] (?=[\"']\\w)",
+  htpasswd: String.raw`-[a-zA-Z]{0,4}b[a-zA-Z]{0,4} (?:[^\s|>]{1,100} ){1,2}(?=\S{3,200}(?:\r?\n|$| [|>&]))`,
   smbclient: String.raw`-U [\w.\\/-]{1,64}%`,
   "sqlplus expdp impdp": String.raw`\w{1,30}/(?=\S{1,64}@)`,
 };
@@ -23,6 +25,8 @@ const ARGUMENT = regex("g")`
   (?:\b(?:${IN_PROGRAM})
   |\s(?:-u|--user)[ =]["']?[\w.@-]{1,64}:(?!\d+\b)
   |\s--(?:[a-z]{1,12}-){0,2}(?:password|pass|token|secret|api-key)[ ](?=["']|\S{0,40}[\d!@#_]|(?:[a-z]{3,20}-){2})
+  |\b(?:net user [\w.-]{1,32} (?!/)|ConvertTo-SecureString (?:-String )?(?=["'])|auth=\(["'][^\s"']{1,64}["'], ?(?=["']))
+  |(?:\brequirepass|\bmasterauth|(?:redis|:6379)> AUTH) (?=\S{3,200}(?:\r?\n|$))
   |(?:IDENTIFIED BY|identified by|PASSWORD)[ ](?=')
   )["']?(?!\d+:\d)(?<value>[^\s"'\x60-][^\s"'\x60]{2,200})`;
 const PIPED = regex("g")`

@@ -12,7 +12,7 @@ const AUTHORIZATION = regex("gi")`
   (?<value>[\w~+/|:%-]{3}(?:\.?[\w~+/|:%-]){3,4000}={0,2})`;
 
 const COOKIE_HEADER =
-  /(?:\bcookies?["']?[ ]?[:=]|--cookie|\s-b)[ ]{0,2}["']?(?<value>[\w.%-]{1,80}=[^\n"']{1,8000})/gi;
+  /(?:\bcookies?["']?[ ]?[:=]|--cookie|\s-b(?! (?:dc|ou|cn)=))[ ]{0,2}["']?(?<value>[\w.%-]{1,80}=[^\n"']{1,8000})/gi;
 const COOKIE = /(?:^|; ?)(?<name>[\w.%-]{1,80})=(?<value>[^\s;]+)/g;
 const ATTRIBUTE = /^(?:path|domain|expires|max-age|samesite|priority|theme|lang|locale)$/i;
 

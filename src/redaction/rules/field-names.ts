@@ -39,6 +39,11 @@ const isToken = (value: string, isLiteral: boolean) =>
   /[a-z\d]/i.test(value) &&
   (!isCode(value) || (isLiteral && !isMadeOfWords(value)));
 
+/** A phrase, or noise with spaces in it, such as WordPress's salts. */
+const isSpacedSecret = (value: string) =>
+  /^[a-z -]{6,}$/.test(value) ||
+  (value.length >= 12 && /[!#%&*@^|~]/.test(value) && !isMadeOfWords(value));
+
 const isOpaque = (value: string) =>
   value.length >= 16 &&
   /^[\w+/=.:%-]+$/.test(value) &&
@@ -50,6 +55,7 @@ const isNameShaped = (value: string) =>
   /^\p{L}[\p{L}\p{M} ,.'’-]{0,60}$/u.test(value) && value.split(" ").length <= 5;
 const isName = (value: string, isLiteral: boolean) =>
   isNameShaped(value) &&
+  isPersonalUser(value) &&
   !isCode(value) &&
   (isLiteral || /^\P{Ll}/u.test(value) || isGivenName(value));
 
@@ -109,7 +115,7 @@ const FIELDS = [
   named(
     "[a-z]*secret(?:_?key)?(?:_base)? (?:private|signing|encryption|master|auth|client|hmac|shared)_?key salt credentials?",
     "SECRET",
-    (value, isLiteral) => isToken(value, isLiteral) || (isLiteral && /^[a-z -]{6,}$/.test(value)),
+    (value, isLiteral) => isToken(value, isLiteral) || (isLiteral && isSpacedSecret(value)),
   ),
   // A bare `secret` often names a stored one, but these hold the value even when it is words.
   named("(?:client|webhook|signing|shared|jwt|session)_secret", "SECRET", (value) =>

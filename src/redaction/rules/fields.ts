@@ -20,9 +20,11 @@ const NAME = regex("g")`
   (?<![\w-])(?!(?<=\.)(?:org|team):\d)(?<name>[\w-]{1,80}(?: (?:[Nn]ame|ID|[Ii]d|[Kk]ey|[Nn]umber|[Cc]ode))?)
   (?:\\?["']\]?|\*\*)?(?<separator>${SEPARATOR})`;
 const QUOTED = /(\\?["'`]|“)(?<value>(?:(?!\1)(?:\\.|[^\n”])){0,4000})(?:\1|”)/y;
+// A password may hold a `<`, so only a tag or a type's argument ends a value.
+const MARKUP = String.raw`\]\(|<(?:[/A-Z&]|[\w:-]{1,40}>|string\b)`;
 // A long value is judged by its beginning, which bounds the work for each name.
 const BARE_LENGTH = 128;
-const BARE = regex("y")`(?!<)(?:(?!\]\(|</)[^\s"'\x60]){1,${String(BARE_LENGTH)}}`;
+const BARE = regex("y")`(?!<)(?:(?!${MARKUP})[^\s"'\x60]){1,${String(BARE_LENGTH)}}`;
 const REST_OF_VALUE = /(?:\.?[^\s"'`<&;,.)\\]){0,8000}/y;
 const CAPITALISED_WORDS =
   /[\p{Lu}\p{Lo}][\p{L}\p{M}'’-]{0,30}(?: [\p{Lu}\p{Lo}][\p{L}\p{M}'’-]{0,30}){0,3}(?![\p{L}\d(_@]|\.\w)/uy;

@@ -15,7 +15,7 @@ const DOCUMENT = anyOf(String.raw`
   ssn social~security national~(?:id|identity|insurance) nino passport driv(?:er['’]?s?|ing)~licen[cs]e
   licen[cs]e~(?:number|no|plate) tax(?:payer)?~(?:id|number|file) vat~(?:id|number|no) id~card
   identity~(?:card|number) ein itin nhs medicare aadhaa?r cpf cnpj dni nif bsn pesel personnummer nric curp
-  tfn sin(?=:?~\d{3}) my~social steuer-?id steuernummer emirates~id hkid rut cédula (?:my|his|her)~id~number
+  tfn sin(?=(?::|~is|~number:?)?~\d{3}) ni(?=~n[ou]) my~social steuer-?id steuernummer emirates~id hkid rut cédula (?:my|his|her)~id~number
   (?:medical~record|insurance|policy)~(?:number|no) mrn
 `);
 const BY_CUE = regex("gi")`

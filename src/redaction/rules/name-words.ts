@@ -36,6 +36,7 @@ const NEVER = setOf(`
   a an the and or but if so to of in on at by for from with as is are was be it he she we you they me
   my i no not yes ok okay hi hello hey dear thanks all team there everyone support sir madam mr mrs ms
   dr miss prof etc vs via re fw fwd cc ps pw pwd lorem ipsum foo bar baz bot name inc ltd llc
+  iban bonjour hola hallo ciao grüße grüßen mein meine passwort
 `);
 export const isNeverName = (word: Word): boolean => word.kind === "code" || NEVER.has(word.lower);
 

@@ -1,14 +1,11 @@
-// Passwords and secrets of no known format, found from the sentence or command around them.
+// Passwords and secrets of no known format, found among the words that follow a cue.
 import {
-  allOf,
   anyOf,
-  around,
   type Finding,
   isAt,
   MASK,
   matchAt,
   matchesOf,
-  matching,
   type Range,
   regex,
   setOf,
@@ -26,7 +23,7 @@ import {
 
 const PASSWORD_WORD = anyOf(String.raw`
   pass?w[o0]?r?ds? pass(?:phrase|code)s? pwd? p/w pass(?=~?(?:is|was|:|=)|~\S*\d) creds credentials? passwort kennwort
-  contraseña mot~de~passe senha wachtwoord hasło heslo lösenord passord adgangskode salasana jelszó şifre
+  contraseña mot~de~passe senha wachtwoord hasło heslo lösenord passord adgangskode salasana jelszó şifre shared~secret
   (?:log(?:ged|ging|s)?|sign(?:ed|ing|s)?)[~-]?in(?=~(?:with|as|using|is)\b|:)
 `);
 const CUE = regex("gi")`
@@ -42,16 +39,16 @@ const INTRODUCERS = setOf(
 );
 const AFTER_OWNER = /(?<=password(?:,| for| on| of) [^\n]{1,60} (?:is|was) )/iy;
 const REFERS_BACK = / (?:it(?:['’]s| is| was)|(?:the )?new one|use|try)\b/iy;
-const QUOTED_MESSAGE =
+export const QUOTED_MESSAGE =
   /\b(?:invalid|incorrect|wrong|error|password)\b.* | .*\b(?:invalid|incorrect|wrong|error|password)\b/i;
-const ENDS_CLAUSE = /[.,;]?(?:$|\r?\n)|[.,;] | (?:and|but|if|before|which|btw|lol)\b/y;
-const DESCRIPTION =
+const ENDS_CLAUSE = /[.,;]?(?:$|\r?\n)|[.,;)] | (?:and|but|if|before|which|btw|lol)\b/y;
+export const DESCRIPTION =
   /(?:ed|ing|ble|ive|ory|ary|ent|ly|al|ous|ic|less)$|^(?:in|un)|^(?:blank|invalid|weak|reset|secure|fine|okay|null|case|hidden|stolen|stale|expire|plaintext|gone|forgotten|broken)$/;
 
 const WELL_KNOWN = /^(?:qwerty|asdf|letmein|changeme|changeit|iloveyou)[a-z]*$/;
 
 /** Digits or symbols mixed into letters, or letters that spell nothing. */
-function isPasswordShaped(value: string): boolean {
+export function isPasswordShaped(value: string): boolean {
   if (WELL_KNOWN.test(value)) return true;
   if (value.length < 5 || /^[^@]+@[^@]+\.[a-z]{2,}$|^#\d+$|^--?[a-z-]+$|\]\(/i.test(value))
     return false;
@@ -95,7 +92,7 @@ function* wordsAfter(text: string, cueEnd: number): Generator<Candidate> {
     };
 
     offset += match[0].length;
-    previous = raw.toLowerCase();
+    previous = raw.toLowerCase().replace(/^\(/, "");
     if (/[.?!;]$/.test(raw) && !isAt(text, offset, REFERS_BACK)) return;
     if (/^(?:commit|sha|hash|version|build|error|request|trace)$/i.test(value)) return;
   }
@@ -168,9 +165,9 @@ const isChosen = ({ value, lead, distance }: Candidate) =>
   !isCode(value) &&
   !isVersionedName(value);
 
-const isLiteral = (value: string) => !isStandIn(value) && !isTechnicalValue(value);
+export const isLiteral = (value: string) => !isStandIn(value) && !isTechnicalValue(value);
 
-function inProse(text: string): Finding[] {
+export function passwordsInProse(text: string): Finding[] {
   const findings: Finding[] = [];
   for (const cue of matchesOf(text, CUE)) {
     const label = cue.groups?.password ? "PASSWORD" : "SECRET";
@@ -191,46 +188,3 @@ function inProse(text: string): Finding[] {
   }
   return findings;
 }
-
-const QUOTED_SECRET = regex("g")`
-  (?:\bsecret (?:is|was) |\bjwt\.(?:sign|verify|encode|decode)\((?:\w{1,40}|\{[^\n}]{0,120}\}), ?)["'](?<value>[^\n"']{4,200})(?=["'])`;
-const BEFORE_KEY = regex("g")`
-  (?<![^\s"'\x60])[\w+/=-]{12,200}(?=["'\x60]? (?:is|as|was) (?:the|my|our) (?:[\w-]{1,12} ){0,2}(?:key|token|secret)\b)`;
-const AFTER_LOGIN = regex("g")`
-  (?:@[\w.-]{3,60}|\b(?:admin|root))(?: [/|] |:(?!//))(?<value>\S{5,63}[^\s.,;)"'])`;
-const IN_UNSPACED_SCRIPT =
-  /(?:密码|密碼|パスワード|비밀번호|[Пп]ароль)[是为は는: ]{1,3}(?<value>[!-~]{5,64})/g;
-const PHRASE =
-  /\b(?:passphrase|mnemonic|(?:seed|recovery) phrase)(?: is|:) (?<value>[a-z]{3,12}(?: [a-z]{3,12}){2,23})(?=[.,]|\r?\n|$)/g;
-const SECURITY_ANSWER = regex("gi")`
-  \b(?:(?:security|secret|memorable) (?:answer|word)|answer to (?:my|the) (?:security|secret) question)(?: is| was|:)[ ]["']?
-  (?<value>[a-z\d]{2,30}(?: [a-z\d]{2,30})?)(?=["'.,]|\r?\n|$)`;
-
-/** With a weaker cue, the value must have a capital or a symbol as well as a digit. */
-const isUnmistakable = (value: string) =>
-  isLiteral(value) &&
-  isPasswordShaped(value) &&
-  !isCode(value) &&
-  !isVersionedName(value) &&
-  /^(?=.*[a-z])(?=.*\d)(?=.*[A-Z!@#$%&*])[^/=(]+$/.test(value);
-
-const isRandomKey = (value: string) =>
-  /\d/.test(value) && /[a-z]/i.test(value) && looksRandom(value);
-
-export const passwords = allOf(
-  inProse,
-  around(/ (?:is|as|was) (?:the|my|our) /g, matching("SECRET", BEFORE_KEY, isRandomKey)),
-  matching("SECRET", QUOTED_SECRET, (value) => isLiteral(value) && !QUOTED_MESSAGE.test(value)),
-  matching("PASSWORD", AFTER_LOGIN, isUnmistakable),
-  matching("PASSWORD", IN_UNSPACED_SCRIPT, isPasswordShaped),
-  matching(
-    "PASSWORD",
-    PHRASE,
-    (words) => !/\b(?:the|not|and|for|too|when|with|that|but)\b/.test(words),
-  ),
-  matching(
-    "PASSWORD",
-    SECURITY_ANSWER,
-    (answer) => !DESCRIPTION.test(answer) && !/^(?:wrong|not)\b/.test(answer),
-  ),
-);

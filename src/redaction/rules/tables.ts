@@ -60,7 +60,7 @@ function headerOf(line: string): Header | undefined {
 }
 
 const PAIR =
-  /^[| \t]{0,8}(?<name>[A-Za-z][\w -]{1,40}?):? {0,40}[\t|] {0,40}(?<value>[^\s|][^\t|]{0,200}?)(?=[\s|]{0,40}$)/;
+  /^[| \t]{0,8}(?<name>[A-Za-z][\w -]{1,40}?):? {0,40}[\t|] {0,40}(?<value>[^\s|`][^\t|]{0,200}?)(?=[\s|]{0,40}$)/;
 
 /** A form laid out as a table, with a name and its value in each row. */
 function pairIn(line: string): Finding | undefined {

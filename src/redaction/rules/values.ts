@@ -26,6 +26,8 @@ export function isStandIn(value: string): boolean {
 
 /** An expression that yields the value: `req.body.password`, `getToken()`, `DB_PASSWORD`. */
 export function isCode(value: string): boolean {
+  // A password may hold a bracket that it never closes.
+  if (/^\w+\(\w+$/.test(value) && /\d/.test(value) && looksRandom(value)) return false;
   if (
     /^[!&*]{0,2}[A-Za-z_$][\w$.?:]{0,80}(?:\((?:$|[)"'{]|[\w.]+[),]?$)|\[(?:$|["'\]]|\w+\])|<[A-Z])/.test(
       value,

@@ -95,10 +95,9 @@ export function detector(options: RedactionOptions): Detector {
       const named = allOf(unlessKept(valueUnderKey(key)), listed);
       return findInPlain(text, allOf(unlessKept(guessed), named), named);
     },
-    findEchoes: (text, echoes) =>
-      findInPlain(
-        text,
-        unlessKept((plain) => echoes.find(plain)),
-      ),
+    findEchoes(text, echoes) {
+      const repeats = unlessKept((plain) => echoes.find(plain));
+      return echoes.isEmpty ? [] : findInPlain(text, repeats);
+    },
   };
 }

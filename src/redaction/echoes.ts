@@ -37,6 +37,10 @@ export class Echoes {
     }
   }
 
+  get isEmpty(): boolean {
+    return this.#terms.isEmpty;
+  }
+
   find(text: string): Finding[] {
     return this.#terms
       .find(text)

@@ -46,8 +46,10 @@ export function matchAt(text: string, offset: number, sticky: RegExp): RegExpExe
   return sticky.exec(text);
 }
 
-export const isAt = (text: string, offset: number, sticky: RegExp): boolean =>
-  matchAt(text, offset, sticky) !== null;
+export function isAt(text: string, offset: number, sticky: RegExp): boolean {
+  sticky.lastIndex = offset;
+  return sticky.test(text);
+}
 
 /** The range of a match, or of its group `value`, which must end the match. */
 export function rangeOf(match: RegExpExecArray): Range {

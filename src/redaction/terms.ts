@@ -35,9 +35,13 @@ export class Terms<T> {
     node.entry ??= entry;
   }
 
+  get isEmpty(): boolean {
+    return !this.#root.next;
+  }
+
   /** The longest term that starts at each word. */
   find(text: string): (Range & { entry: T })[] {
-    if (!this.#root.next) return [];
+    if (this.isEmpty) return [];
     const tokens = matchesOf(text, TOKEN);
     const folded = tokens.map(([token]) => fold(token));
     const hits = [];

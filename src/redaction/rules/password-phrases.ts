@@ -57,18 +57,22 @@ const isKeyToSomething = (value: string, text: string, { start }: Range) =>
 const isRandomKey = (value: string) =>
   /\d/.test(value) && /[a-z]/i.test(value) && looksRandom(value);
 
-export const passwordPhrases = allOf(
-  around(/ (?:is|as|was) (?:the|my|our) /g, matching("SECRET", BEFORE_KEY, isRandomKey)),
-  matching("SECRET", QUOTED_SECRET, (value) => isLiteral(value) && !QUOTED_MESSAGE.test(value)),
+const besidePasswordWord = allOf(
   matching("PASSWORD", USED_AS_PASSWORD, isOwnChoice),
-  matching("PASSWORD", USED_TO_ENTER, isKeyToSomething),
-  matching("PASSWORD", AFTER_OPENING, isKeyToSomething),
   matching(
     "PASSWORD",
     APP_PASSWORD,
     (groups) => !groups.split(/[ -]/).some(isEveryday) && !isStandIn(groups),
   ),
   matching("PASSWORD", AFTER_USER, (word) => isOwnChoice(word) && !DESCRIPTION.test(word)),
+);
+
+export const passwordPhrases = allOf(
+  around(/pass/gi, besidePasswordWord),
+  around(/ (?:is|as|was) (?:the|my|our) /g, matching("SECRET", BEFORE_KEY, isRandomKey)),
+  matching("SECRET", QUOTED_SECRET, (value) => isLiteral(value) && !QUOTED_MESSAGE.test(value)),
+  matching("PASSWORD", USED_TO_ENTER, isKeyToSomething),
+  matching("PASSWORD", AFTER_OPENING, isKeyToSomething),
   matching("PASSWORD", AFTER_LOGIN, isUnmistakable),
   matching("PASSWORD", IN_UNSPACED_SCRIPT, isPasswordShaped),
   matching(

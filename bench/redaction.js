@@ -57,12 +57,12 @@ console.table(
     ]),
   ),
 );
-const varied = readCases("held-out-varied");
+const independent = readCases("independent");
 console.table({
-  "Varied passages: personal spans removed": recall(varied.personal),
-  "Varied passages: passwords and secrets removed": recall(varied.passwords),
-  "Varied passages: precision": precision(Object.values(varied).flat()),
-  "Varied passages: clean lines changed": damage(varied.clean),
+  "Independent passages: personal spans removed": recall(independent.personal),
+  "Independent passages: passwords and secrets removed": recall(independent.passwords),
+  "Independent passages: precision": precision(Object.values(independent).flat()),
+  "Independent passages: clean lines changed": damage(independent.clean),
 });
 const keys = Array.from({ length: 100 }, (_, seed) => fakeKeys(seed));
 console.log(`Keys removed, in ${keys[0].length} formats: ${recall(keys.flat())}`);

@@ -71,6 +71,7 @@ export async function tourConsole(world, { note }, slug) {
     "/records/:id",
     "/records/:id/revise",
     "/gold",
+    "/settings",
     "/submit",
     "/rework",
   ])

@@ -84,6 +84,7 @@ test.each<[string, string, RegExp, Record<string, unknown>?]>([
   const user = await newUser(app);
   const overHttp = await user.graphql(query, variables);
   expect(overHttp.errors[0].message).toMatch(message);
+  expect(overHttp.errors[0].extensions.code).toMatch(/^[A-Z_]+$/);
   // A document that has been run before takes a shorter way.
   expect(await user.graphql(query, variables)).toEqual(overHttp);
   expect(gist(await socketOf(user.token)(query, variables))).toEqual(gist(overHttp));

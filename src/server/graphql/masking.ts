@@ -1,4 +1,4 @@
-import { type ExecutionResult, GraphQLError } from "graphql";
+import { type ExecutionResult, GraphQLError, Kind } from "graphql";
 import type { Logger } from "pino";
 import { faultOf, statusOf } from "../faults.js";
 import { withoutDraftText } from "./draft-errors.js";
@@ -7,8 +7,12 @@ import { withoutDraftText } from "./draft-errors.js";
 export function maskError(error: unknown, log: Logger): GraphQLError {
   let cause = error;
   while (cause instanceof GraphQLError && cause.originalError) cause = cause.originalError;
-  if (error instanceof GraphQLError && cause instanceof GraphQLError)
+  if (error instanceof GraphQLError && cause instanceof GraphQLError) {
+    // graphql-js gives a variable's fault no code.
+    if (error.nodes?.[0]?.kind === Kind.VARIABLE_DEFINITION)
+      error.extensions.code ??= "INVALID_INPUT";
     return withoutDraftText(error);
+  }
 
   const fault = faultOf(cause, log);
   const { nodes, path } =

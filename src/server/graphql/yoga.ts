@@ -16,6 +16,10 @@ import { limitPages } from "./page-limits.js";
 
 export type Yoga = ReturnType<typeof createGraphQL>;
 
+const onReject = [
+  (_context: unknown, error: GraphQLError) => void (error.extensions.code = "LIMIT_EXCEEDED"),
+];
+
 /** The token limit counts no comments, and leaves room for enough brackets to exhaust the stack. */
 const useParserGuard = (): Plugin => ({
   onParse({ parseFn, setParseFn }) {
@@ -61,10 +65,10 @@ export function createGraphQL(app: App) {
     schema: limitedSchema,
     context: ({ req }) => signIn(app, req.headers.authorization, { from: req.socket }),
     plugins: [
-      maxTokensPlugin({ n: MAX_QUERY_TOKENS }),
+      maxTokensPlugin({ n: MAX_QUERY_TOKENS, onReject }),
       useParserGuard(),
-      maxDepthPlugin({ n: MAX_QUERY_DEPTH, flattenFragments: true }),
-      maxAliasesPlugin({ n: MAX_ALIASES }),
+      maxDepthPlugin({ n: MAX_QUERY_DEPTH, flattenFragments: true, onReject }),
+      maxAliasesPlugin({ n: MAX_ALIASES, onReject }),
       useHttpLimits(),
       useCompiledExecution(),
       useKnownDocuments(app, limitedSchema, documentCache),

@@ -10,7 +10,7 @@ builder.queryFields((t) => ({
   verifierContract: t.field({
     type: types.ContractType,
     nullable: true,
-    args: { id: t.arg.id(required) },
+    args: { id: t.arg.id({ ...required, description: "An id or a slug." }) },
     resolve: (_, args, context) => contracts.getContract(context, args),
   }),
   verifierContracts: t.field({
@@ -46,7 +46,7 @@ inputMutation(
   "publishVerifierContract",
   {
     description:
-      "For operators. The same stages under a slug are the same contract, and others are a new one.",
+      "For operators. The same stages under a slug are the same contract, and others are a new one. Either way, the slug then names it.",
     type: types.ContractPayload,
     input: types.PublishContractInput,
   },
@@ -59,7 +59,7 @@ mutation(
     description: "For operators. The subject must be a submission, and is frozen from then on.",
     type: types.RunPayload,
     args: builder.args((arg) => ({
-      contractId: arg.id(required),
+      contractId: arg.id({ ...required, description: "An id or a slug." }),
       subjectId: arg.id(required),
       idempotencyKey: arg.string(),
     })),

@@ -58,6 +58,11 @@ export const ContractType = builder.prismaObject("VerifierContract", {
   fields: (t) => ({
     id: t.exposeID("id"),
     slug: t.exposeString("slug"),
+    current: t.boolean({
+      description: "Whether its slug names it now.",
+      select: { namedBy: true },
+      resolve: (contract) => contract.namedBy !== null,
+    }),
     stages: t.field({ type: [StageType], resolve: ({ stages }) => stages as Stage[] }),
     createdAt: t.expose("createdAt", { type: "DateTime" }),
   }),

@@ -62,20 +62,30 @@ export const publishContract = action(
         refuse("INVALID_INPUT", `Two stages have the key "${stage.key}".`, `/stages/${index}/key`);
       stages.push(await pin(context, stage, index));
     }
-    const contracts = context.store.prisma.verifierContract;
+    const { verifierContract: contracts, contractSlug } = context.store.prisma;
     const identity = { slug: input.slug, contentHash: contentHash(stages) };
-    return createOrFind(
+    const contract = await createOrFind(
       contracts.create({
         data: { id: newId("vct"), ...identity, stages, createdAt: currentTime(context) },
       }),
       () => contracts.findFirst({ where: identity }),
       "This contract already exists.",
     );
+    const named = { slug: input.slug, contractId: contract.id };
+    await contractSlug.upsert({ where: { slug: input.slug }, create: named, update: named });
+    return contract;
   },
 );
 
-export const getContract = useCase("read", z.object({ id: reference }), ({ load }, { id }) =>
-  load.contract(id),
+export async function lookUpContract({ load, store }: App, idOrSlug: string) {
+  const byId = await load.contract(idOrSlug);
+  return (
+    byId ?? store.prisma.verifierContract.findFirst({ where: { namedBy: { slug: idOrSlug } } })
+  );
+}
+
+export const getContract = useCase("read", z.object({ id: reference }), (context, { id }) =>
+  lookUpContract(context, id),
 );
 
 export const listContracts = useCase(

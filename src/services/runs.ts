@@ -6,6 +6,7 @@ import { refuse } from "../engine/refusal.js";
 import { type RunCommand, type Stage, startRun } from "../engine/run.js";
 import { canSeeRun, type RunView, viewRun } from "../engine/visibility.js";
 import { action } from "./action.js";
+import { lookUpContract } from "./contracts.js";
 import { type Context, currentTime } from "./context.js";
 import { findScope } from "./find.js";
 import { idempotencyKey, json, reference } from "./inputs.js";
@@ -34,10 +35,10 @@ export const startVerification = action(
     const id = await idempotently(context, "startVerification", input, {
       find: async (first) => first,
       async create(keyFor) {
-        const { stages } =
-          (await context.load.contract(contractId)) ??
+        const found =
+          (await lookUpContract(context, contractId)) ??
           refuse("NOT_FOUND", "There is no such contract.", "/contractId");
-        const contract = { id: contractId, stages: stages as Stage[] };
+        const contract = { id: found.id, stages: found.stages as Stage[] };
         return context.store.transaction(async (tx) => {
           const subject =
             (await tx.run({

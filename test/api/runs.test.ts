@@ -68,7 +68,21 @@ describe("contracts", () => {
       { timeoutHours: 72 },
       { protocol: { id: first.protocol.id } },
     ]);
-    expect((await operator.verifierContracts({ slug })).nodes).toEqual([next, contract]);
+    expect((await operator.verifierContracts({ slug })).nodes).toEqual([
+      next,
+      { ...contract, current: false },
+    ]);
+  });
+
+  test("a slug names the contract that was published last, so an earlier one can come back", async () => {
+    const slug = unique("contract");
+    const { contract } = await ok(send([external("first")], slug));
+    await ok(send([external("second")], slug));
+    await ok(send([external("first")], slug));
+    expect(await operator.verifierContract({ id: slug })).toEqual(contract);
+    const subjectId = (await (await newCampaign(app)).submit()).id;
+    const { run } = await ok(operator.startVerification({ contractId: slug, subjectId }));
+    expect(run.contract.id).toBe(contract.id);
   });
 
   test.each([

@@ -110,13 +110,9 @@ export async function planContract(plan: Plan, path: string, { slug, stages }: E
         : (stage.timeoutHours ?? DEFAULT_TIMEOUT_HOURS);
     pinned.push(`${stage.key} ${detail}`);
   }
-  const versions = await readAll((page) => client.verifierContracts({ slug, ...page }));
-  const exists = versions.some(
-    (version) =>
-      version.stages.map((one) => `${one.key} ${one.protocol?.id ?? one.timeoutHours}`).join() ===
-      pinned.join(),
-  );
-  if (exists) return;
+  const current = await client.verifierContract({ id: slug });
+  const stored = current?.stages.map((one) => `${one.key} ${one.protocol?.id ?? one.timeoutHours}`);
+  if (stored?.join() === pinned.join()) return;
   const sent = stages.map((stage) => ({ ...stage, kind: stage.kind.toUpperCase() as StageKind }));
   plan.change("publish", `contract ${slug}`, () =>
     client.publishVerifierContract({ input: { slug, stages: sent } }),

@@ -14,7 +14,7 @@ import { findScope } from "./find.js";
 import { idempotencyKey, reference } from "./inputs.js";
 import { present } from "./loaders.js";
 import { pageInput, pageOfRows, pageOfViews } from "./pages.js";
-import { findProtocol, runnableProtocol } from "./protocols.js";
+import { protocolFilter, runnableProtocol } from "./protocols.js";
 import { idempotently } from "./repeats.js";
 import { start } from "./start.js";
 import { useCase } from "./use-case.js";
@@ -103,12 +103,8 @@ async function populationOf(
   protocol: Protocol,
   input: SampleInput,
 ): Promise<Prisma.ReviewProcessWhereInput> {
-  const { reviewedUnder } = input;
   return {
-    protocolId:
-      reviewedUnder == null
-        ? undefined
-        : (await findProtocol(context, reviewedUnder, "/reviewedUnder")).id,
+    protocol: await protocolFilter(context, input.reviewedUnder, "/reviewedUnder"),
     outcome: input.outcome ?? { not: null },
     finishedAt: { gte: input.finishedFrom ?? undefined, lt: input.finishedBefore ?? undefined },
     subject: {

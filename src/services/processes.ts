@@ -10,7 +10,7 @@ import { followUpNow } from "./follow-up.js";
 import { idempotencyKey, reference } from "./inputs.js";
 import { present } from "./loaders.js";
 import { pageInput, pageOfViews } from "./pages.js";
-import { findProtocol, runnableProtocol } from "./protocols.js";
+import { protocolFilter, runnableProtocol } from "./protocols.js";
 import { idempotently } from "./repeats.js";
 import { start } from "./start.js";
 import { stepDueProcesses } from "./timers.js";
@@ -105,7 +105,7 @@ export const listProcesses = useCase(
       OR: listedFor(context),
       subject: await findScope(context, input),
       subjectId: input.subjectId ?? undefined,
-      protocolId: protocol == null ? undefined : (await findProtocol(context, protocol)).id,
+      protocol: await protocolFilter(context, protocol),
       status: status ?? undefined,
       outcome: outcome ?? undefined,
     };

@@ -93,6 +93,13 @@ export const findProtocol = (
   path = "/protocol",
 ): Promise<ReviewProtocol> => found(lookUp(app, idOrSlug), "protocol", idOrSlug, path);
 
+/** As a filter on processes. A slug stands for every protocol that was published under it. */
+export async function protocolFilter(app: App, idOrSlug: string | null | undefined, path?: string) {
+  if (idOrSlug == null) return undefined;
+  const { id, slug } = await findProtocol(app, idOrSlug, path);
+  return idOrSlug === id ? { id } : { slug };
+}
+
 export async function protocolById({ store }: App, id: string): Promise<Protocol> {
   return (await store.protocols.load(store.query, [id]))(id);
 }

@@ -69,6 +69,7 @@ test("a running process is unaffected when its slug moves and its protocol is ya
     outcome: "ACCEPT",
     protocol: { id: protocol },
   });
+  expect((await app.operator.reviewProcesses({ protocol: slug })).nodes).toMatchObject([{ id }]);
   await ok(app.operator.restoreProtocol({ protocol }));
   await start();
 });

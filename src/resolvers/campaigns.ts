@@ -101,7 +101,7 @@ inputMutation(
   "reviseProblem",
   {
     description:
-      "For operators. Later subjects are bound to the new revision, and earlier ones keep theirs.",
+      "For operators. Later subjects are bound to the new revision, and earlier ones keep theirs. A statement that is left out is kept. Reference inputs must be listed again.",
     type: types.ProblemRevisionPayload,
     input: types.ReviseProblemInput,
   },

@@ -4,6 +4,7 @@ import { newId } from "../db/ids.js";
 import { reprioritizeSeats } from "../db/seats.js";
 import type { Transaction } from "../db/store.js";
 import { referenceInputUri } from "../engine/materials.js";
+import { refuse } from "../engine/refusal.js";
 import { action } from "./action.js";
 import { browsableCampaigns } from "./campaigns.js";
 import { type App, currentTime, type SignedInContext } from "./context.js";
@@ -93,7 +94,16 @@ async function addRevision(
 ): Promise<ProblemRevision> {
   const { prisma } = tx;
   await prisma.$queryRaw`SELECT 1 FROM "Problem" WHERE id = ${problemId} FOR NO KEY UPDATE`;
-  const number = (await prisma.problemRevision.count({ where: { problemId } })) + 1;
+  const latest = await prisma.problemRevision.findFirst({
+    where: { problemId },
+    orderBy: { number: "desc" },
+    include: { referenceInputs: { select: { id: true }, take: 1 } },
+  });
+  if (referenceInputs === undefined && latest?.referenceInputs.length) {
+    const message =
+      "The last revision has reference inputs. List those to keep, or send [] for none.";
+    refuse("INVALID_INPUT", message, "/referenceInputs");
+  }
   const id = newId("prv");
   const materials = [];
   for (const [index, file] of (referenceInputs ?? []).entries()) {
@@ -111,8 +121,8 @@ async function addRevision(
     data: {
       id,
       problemId,
-      number,
-      statementMd,
+      number: (latest?.number ?? 0) + 1,
+      statementMd: statementMd === undefined ? latest?.statementMd : statementMd,
       createdAt: currentTime(context),
       referenceInputs: { createMany: { data: materials } },
     },

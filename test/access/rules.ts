@@ -147,7 +147,10 @@ export const MUTATIONS: Record<string, Entry> = {
     ({ campaign }) => ({ input: { campaign, slug: unique("problem"), title: "A" } }),
   ],
   updateProblem: [operate, ({ problem }) => ({ input: { problem, title: "A" } })],
-  reviseProblem: [operate, ({ problem }) => ({ input: { problem, statementMd: "A" } })],
+  reviseProblem: [
+    operate,
+    ({ problem }) => ({ input: { problem, statementMd: "A", referenceInputs: [] } }),
+  ],
   createSubject: [write(), () => ({ input: { title: "A" } })],
   updateSubject: [
     write("submitter", "operator"),

@@ -240,6 +240,23 @@ test("pages are newest first, with no gap or repeat while rows are added", async
   ]);
 });
 
+test("a revision keeps the statement, and drops no reference input unasked", async () => {
+  const { campaign: problem } = await newCampaign(app);
+  await ok(operator.createProblem({ input: { campaign: problem, slug: problem, title: "A" } }));
+  const revise = (input: object) => operator.reviseProblem({ input: { problem, ...input } });
+  const referenceInputs = [{ key: "data", filename: "a.txt", mediaType: "text/plain", text: "1" }];
+  await ok(revise({ statementMd: "Add.", referenceInputs }));
+
+  expect((await revise({ statementMd: "Sum." })).userErrors).toMatchObject([
+    { path: "/referenceInputs" },
+  ]);
+  expect((await ok(revise({ referenceInputs: [] }))).revision).toMatchObject({
+    number: 2,
+    statementMd: "Add.",
+    referenceInputs: [],
+  });
+});
+
 test("a problem's revisions come in pages, newest first", async () => {
   const { campaign: slug } = await newCampaign(app);
   await ok(operator.createProblem({ input: { campaign: slug, slug, title: "A" } }));

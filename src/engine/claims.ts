@@ -29,6 +29,9 @@ export interface Claimant extends Reviewer {
   maxLiveClaims: number;
 }
 
+const NEVER_SITS =
+  "This account takes no seats: it is disabled, or is the operator's that the first start made. Review as another user.";
+
 export function claim(draft: Draft, nodeId: string, claimant: Claimant): Assignment {
   const { process } = draft;
   const node =
@@ -39,6 +42,7 @@ export function claim(draft: Draft, nodeId: string, claimant: Claimant): Assignm
   if (own && own.status !== "expired") {
     refuse("ALREADY_REVIEWED", `You have already ${own.status} this node.`);
   }
+  if (claimant.pools.length === 0) refuse("NOT_ELIGIBLE", NEVER_SITS);
   if (!isEligible(claimant, node, process.subject)) {
     refuse(
       "NOT_ELIGIBLE",

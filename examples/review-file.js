@@ -1,11 +1,11 @@
 // An operator puts a file up for review by a campaign's reviewers, and waits for the outcome:
 //
-//   EMPANEL_TOKEN=<an operator's token> node examples/review-file.js CAMPAIGN FILE
+//   EMPANEL_TOKEN=<an operator's token> node examples/review-file.js CAMPAIGN FILE [MEDIA_TYPE]
 import { openAsBlob } from "node:fs";
 import { basename } from "node:path";
 import { createClient } from "empanel/client";
 
-const [campaign, file] = process.argv.slice(2);
+const [campaign, file, mediaType = "text/plain"] = process.argv.slice(2);
 const client = createClient({
   url: process.env.EMPANEL_URL ?? "http://127.0.0.1:4000",
   token: process.env.EMPANEL_TOKEN,
@@ -19,7 +19,7 @@ function accepted(payload) {
 
 const filename = basename(file);
 const { uploadId } = await client.upload(await openAsBlob(file));
-const artifacts = [{ filename, mediaType: "application/octet-stream", uploadId }];
+const artifacts = [{ filename, mediaType, uploadId }];
 const { subject } = accepted(
   await client.createSubject({ input: { campaign, title: filename, artifacts } }),
 );

@@ -20,6 +20,7 @@ const CHANGING = {
   ],
   ReviewAssignment: [
     "status",
+    "context",
     "usage",
     "judgment",
     "assistance",

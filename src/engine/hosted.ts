@@ -9,6 +9,7 @@ import {
   type Assignment,
   assignmentsOn,
   findNode,
+  type Omission,
   type Process,
   type Protocol,
   resultOf,
@@ -80,11 +81,26 @@ function nextAgent({ process, moment: { models } }: Draft, node: AgentNode): Ass
 }
 
 /** Counts a call before it is made, so that one which a crash cuts short counts too. */
-export function countCall(draft: Draft, issued: Assignment): Assignment | undefined {
+export function countCall(
+  draft: Draft,
+  issued: Assignment,
+  omitted: Omission[] = [],
+): Assignment | undefined {
   checkPending(issued);
   if (callsFor(draft.process, issued) >= MAX_CALLS_A_SEAT) return undefined;
   const usage = issued.usage ?? UNUSED;
-  return draft.put({ ...issued, usage: { ...usage, calls: usage.calls + 1 } });
+  return draft.put({
+    ...issued,
+    context: { ...issued.context, omitted_materials: omitted },
+    usage: { ...usage, calls: usage.calls + 1 },
+  });
+}
+
+export function passOver(draft: Draft, issued: Assignment): Assignment | undefined {
+  checkPending(issued);
+  const { models } = draft.moment;
+  if (!issued.agent || !models || !whyUnsupported(issued.agent, models)) return undefined;
+  return draft.settle(issued, { status: "expired", expiryCause: "ineligible" });
 }
 
 /** Adds the tokens of a call that brought no reply. */

@@ -124,6 +124,13 @@ export interface AssignmentContext {
   /** On a node that is not independent, those completed before the claim. */
   peer_assignment_ids: string[];
   hidden: Hidden[];
+  /** On an agent node, once it has been called: those materials that its last prompt lacked. */
+  omitted_materials?: Omission[];
+}
+
+export interface Omission {
+  resource_uri: string;
+  reason: string;
 }
 
 export interface Citation {

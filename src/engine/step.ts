@@ -5,8 +5,8 @@ import { Draft, type Moment } from "./draft.js";
 import type { Reviewer } from "./eligibility.js";
 import type { EngineEvent, ProcessChange } from "./events.js";
 import { expire } from "./expiry.js";
-import { countCall, reply, spend } from "./hosted.js";
-import type { Assignment, Process, ProcessTerms, Tokens } from "./process.js";
+import { countCall, passOver, reply, spend } from "./hosted.js";
+import type { Assignment, Omission, Process, ProcessTerms, Tokens } from "./process.js";
 import { Refusal, refuse } from "./refusal.js";
 import type { Answer } from "./rubric.js";
 
@@ -18,7 +18,9 @@ export type Command =
   | { type: "decline"; assignmentId: string; reason: string | null }
   | { type: "release"; assignmentId: string }
   /** A hosted reviewer is about to be called. With no calls left for its seat, the process fails. */
-  | { type: "call"; assignmentId: string }
+  | { type: "call"; assignmentId: string; omitted?: Omission[] }
+  /** A pending assignment's model may no longer be supported. If so, its seat is issued again. */
+  | { type: "pass_over"; assignmentId: string }
   /** A call used tokens and brought no reply. */
   | { type: "spend"; assignmentId: string; usage: Tokens }
   | { type: "reply"; assignmentId: string; answer: Answer; usage?: Tokens }
@@ -106,8 +108,11 @@ function apply(draft: Draft, command: Command): Assignment | void {
       return release(draft, find(command.assignmentId));
     case "call":
       return (
-        countCall(draft, find(command.assignmentId)) ?? abandon(draft, "reviewers_unavailable")
+        countCall(draft, find(command.assignmentId), command.omitted) ??
+        abandon(draft, "reviewers_unavailable")
       );
+    case "pass_over":
+      return passOver(draft, find(command.assignmentId));
     case "spend":
       return spend(draft, find(command.assignmentId), command.usage);
     case "reply":

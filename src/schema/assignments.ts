@@ -5,7 +5,7 @@ import { showWait } from "../services/hosted/status.js";
 import { optional, present } from "../services/loaders.js";
 import { builder } from "./builder.js";
 import { connectionOf, enumOf, payloadOf } from "./common.js";
-import { UsageType, WaitType } from "./hosted.js";
+import { OmissionType, UsageType, WaitType } from "./hosted.js";
 import { JudgmentType, ReductionType } from "./judgments.js";
 import { MaterialType } from "./materials.js";
 import { UserType } from "./people.js";
@@ -23,7 +23,7 @@ export const AssignmentStatus = enumOf("AssignmentStatus", {
 const ExpiryCause = enumOf("ExpiryCause", {
   lapsed: "The hold ran out.",
   released: "The holder or an operator gave the seat back.",
-  ineligible: "The holder stopped being eligible.",
+  ineligible: "The holder stopped being eligible, or its model is no longer supported.",
   process_finished: "The process ended first.",
 });
 
@@ -98,6 +98,11 @@ export const AssignmentType = builder.objectRef<AssignmentView>("ReviewAssignmen
       type: UsageType,
       nullable: true,
       description: "For operators, once a hosted assignment has made a call.",
+    }),
+    omittedMaterials: t.field({
+      type: [OmissionType],
+      description: "What a hosted reviewer was told of, but could not be sent.",
+      resolve: ({ context }) => context.omitted_materials ?? [],
     }),
     waiting: t.field({
       type: WaitType,

@@ -1,5 +1,5 @@
 import type { ModelUsage } from "../db/hosted-usage.js";
-import type { Usage } from "../engine/process.js";
+import type { Omission, Usage } from "../engine/process.js";
 import type { Wait } from "../services/hosted/status.js";
 import { builder } from "./builder.js";
 
@@ -12,6 +12,13 @@ export const WaitType = builder.objectRef<Wait>("HostedWait").implement({
       description:
         "When its back-off ends. While a retry is under way, when that call's lease does.",
     }),
+  }),
+});
+
+export const OmissionType = builder.objectRef<Omission>("OmittedMaterial").implement({
+  fields: (t) => ({
+    resourceUri: t.exposeString("resource_uri"),
+    reason: t.exposeString("reason"),
   }),
 });
 

@@ -45,8 +45,8 @@ function png(side: number): Buffer {
 
 test("text, PDFs and images are sent whole", async () => {
   const long = `${"é".repeat(100_000)} The end.`;
-  const paper = file("paper.pdf", "application/pdf", pdf());
-  const plot = file("plot.jpg", "image/jpeg", png(100));
+  const paper = file("paper.pdf", "application/octet-stream", pdf());
+  const plot = file("plot.jpg", "application/octet-stream", png(100));
   const artifacts = [
     { filename: "long.py", mediaType: "application/x-python", text: long },
     paper,
@@ -65,9 +65,9 @@ test("text, PDFs and images are sent whole", async () => {
   });
 });
 
-test("a material that cannot be sent is named, with the reason", async () => {
+test("a material that cannot be sent is named to the model and on the record, with the reason", async () => {
   const unsent: [ArtifactInput, string][] = [
-    [file("data.zip", "application/zip", "PK\0\xff"), "not UTF-8 text, a PDF or an image"],
+    [file("data.zip", "application/zip", "PK\0\xff"), "not UTF-8 text"],
     [file("over.txt", "text/plain", "x".repeat(400_001)), "too large"],
     [file("fake.pdf", "application/pdf", "Hello"), "not a PDF"],
     [file("locked.pdf", "application/pdf", pdf("/Encrypt 5 0 R")), "encrypted"],
@@ -75,7 +75,17 @@ test("a material that cannot be sent is named, with the reason", async () => {
     [file("wide.png", "image/png", png(8001)), "dimensions"],
     [file("torn.png", "image/png", png(1).subarray(0, 10)), "not a readable"],
   ];
-  const call = await callFor(hosted(), { artifacts: [...unsent.map(([sent]) => sent), REPORT] });
+  const review = await startHosted(app, hosted(), {
+    artifacts: [...unsent.map(([sent]) => sent), REPORT],
+  });
+  await review.finished();
+  const call = api.calls.at(-1)!;
+  expect((await review.latest()).omittedMaterials).toEqual(
+    unsent.map(([, reason]) => ({
+      resourceUri: expect.any(String),
+      reason: expect.stringContaining(reason),
+    })),
+  );
   for (const [{ filename }, reason] of unsent) {
     expect(sentAs(call, filename).text).toMatch(new RegExp(`^This material is omitted.*${reason}`));
   }

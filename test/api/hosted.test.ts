@@ -254,3 +254,20 @@ test("assignments wait for a key, then for their turn, and a cancelled call give
   await ok(own.operator.cancelReview({ processId: first.id }));
   expect(await second.finished()).toMatchObject({ outcome: "ACCEPT" });
 });
+
+test("a pending seat whose model is dropped goes to the next, or fails its node", async () => {
+  const extra = { provider: "anthropic", model: "extra-model" };
+  const own = await deploy({ env: { EMPANEL_MODELS: '{"extra-model": []}' } });
+  const allowing = (...allowed: object[]) =>
+    startHosted(own, hosted(1, { "/nodes/0/reviewers/allowed": allowed }));
+  const [passed, failed] = [await allowing(extra, OPUS), await allowing(extra)];
+
+  own.env = api.env;
+  await own.restart();
+  expect(await passed.finished()).toMatchObject({ outcome: "ACCEPT" });
+  expect((await passed.assignments()).map(({ status }) => status)).toEqual([
+    "EXPIRED",
+    "COMPLETED",
+  ]);
+  expect(await failed.finished()).toMatchObject({ inconclusiveReason: "REVIEWERS_UNAVAILABLE" });
+});

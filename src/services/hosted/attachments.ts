@@ -21,11 +21,14 @@ const IMAGE_SIGNATURES: [ImageType, (start: string) => boolean][] = [
   ["image/webp", (start) => /^RIFF.{4}WEBP/s.test(start)],
 ];
 
+const imageTypeOf = (start: string): ImageType | undefined =>
+  IMAGE_SIGNATURES.find(([, matches]) => matches(start))?.[0];
+
 const base64Length = (bytes: number): number => Math.ceil(bytes / 3) * 4;
 
 export const bytesAsSent = (value: unknown): number => Buffer.byteLength(JSON.stringify(value));
 
-/** What is left of one request's limits. A material's bytes are read only once its size fits. */
+/** What is left of one request's limits. A material is read whole only once its size fits. */
 export class Room {
   private readonly limits: Limits;
   private bytes: number;
@@ -45,11 +48,19 @@ export class Room {
 
   async attach(material: Material): Promise<Attachment> {
     if (material.withdrawnAt) return omitted("It was withdrawn.");
-    if (/^application\/pdf\s*(;|$)/i.test(material.mediaType)) return this.attachPdf(material);
-    // Whatever its media type: this reviewer has no tool with which to open a file.
+    // By its bytes, whatever its media type: this reviewer has no tool with which to open a file.
+    const start = material.excerpt ?? (await this.startOf(material));
+    if (start.startsWith("%PDF-") || /^application\/pdf\s*(;|$)/i.test(material.mediaType))
+      return this.attachPdf(material);
     if (material.excerpt !== null) return this.attachText(material);
-    if (/^image\//i.test(material.mediaType)) return this.attachImage(material);
-    return omitted("It is not UTF-8 text, a PDF or an image.");
+    if (imageTypeOf(start)) return this.attachImage(material);
+    return omitted("It is not UTF-8 text, a PDF, or a JPEG, PNG, GIF or WebP image.");
+  }
+
+  private async startOf(material: Material): Promise<string> {
+    for await (const chunk of readContent(this.app.store.query, material))
+      return chunk.toString("latin1", 0, 12);
+    return "";
   }
 
   private async attachText(material: Material): Promise<Attachment> {
@@ -82,7 +93,7 @@ export class Room {
     if (this.pages === 0) return TOO_MANY_PAGES;
     const bytes = await this.read(material);
     const image = describeImage(bytes);
-    if (!image) return omitted("It is not a readable JPEG, PNG, GIF or WebP image.");
+    if (!image) return omitted("It is not a readable image.");
     const sides = [...this.imageSides, image.side];
     if (Math.max(...sides) > this.limits.imagePixels(sides.length)) {
       return omitted("It would take this request past its limit on the dimensions of images.");
@@ -102,8 +113,7 @@ export class Room {
 const pagesOf = (source: string): number => source.match(/\/Type\s*\/Page\b/g)?.length ?? 1;
 
 function describeImage(bytes: Buffer): { mediaType: ImageType; side: number } | undefined {
-  const start = bytes.toString("latin1", 0, 12);
-  const [mediaType] = IMAGE_SIGNATURES.find(([, matches]) => matches(start)) ?? [];
+  const mediaType = imageTypeOf(bytes.toString("latin1", 0, 12));
   if (!mediaType) return undefined;
   try {
     const { width, height } = imageSize(bytes);

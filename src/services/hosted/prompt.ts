@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import type { Material } from "../../db/generated/prisma/client.js";
 import { agentNode } from "../../engine/hosted.js";
 import type { Rubric } from "../../engine/language/document.js";
-import type { Assignment, Process } from "../../engine/process.js";
+import type { Assignment, Omission, Process } from "../../engine/process.js";
 import { type Bundle, bundleOf, linksOf } from "../bundles.js";
 import type { App } from "../context.js";
 import type { SubjectView } from "../views.js";
@@ -13,7 +13,11 @@ import type { Part, Prompt } from "./provider.js";
 /** For a material's fences, its reason for being omitted, and the JSON around its parts. */
 const FRAME_BYTES = 1024;
 
-export async function promptOf(app: App, process: Process, issued: Assignment): Promise<Prompt> {
+export async function promptOf(
+  app: App,
+  process: Process,
+  issued: Assignment,
+): Promise<{ prompt: Prompt; omitted: Omission[] }> {
   const node = agentNode(process.protocol, issued.nodeId);
   const bundle = await bundleOf(app, process, issued, node);
   const instructions = instructionsOf(bundle.rubric);
@@ -27,10 +31,16 @@ export async function promptOf(app: App, process: Process, issued: Assignment): 
   const fixed = [instructions, responseSchema, subject, own, materials.map(labelOf)];
   const room = new Room(app, bytesAsSent(fixed) + materials.length * FRAME_BYTES);
   const shared = [subject];
-  for (const material of materials) shared.push(...partsOf(material, await room.attach(material)));
+  const omitted: Omission[] = [];
+  for (const material of materials) {
+    const attachment = await room.attach(material);
+    shared.push(...partsOf(material, attachment));
+    if (attachment.type === "omitted")
+      omitted.push({ resource_uri: material.resourceUri, reason: attachment.reason });
+  }
 
   const panel = node.reviewers.count > 1 ? `${process.id}.${node.id}` : null;
-  return { instructions, shared, own, panel, responseSchema };
+  return { prompt: { instructions, shared, own, panel, responseSchema }, omitted };
 }
 
 const instructionsOf = (rubric: Rubric): string => `\

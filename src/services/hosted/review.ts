@@ -47,15 +47,18 @@ async function review(
   signal: AbortSignal,
 ): Promise<Retry | void> {
   const { provider, clock } = app;
-  const { agent } = issued;
+  const { id: assignmentId, agent } = issued;
   if (!agent || !provider.supports(agent)) {
-    const reason = "Its model or effort is no longer supported. EMPANEL_MODELS can restore it.";
-    return { at: clock.now() + MINUTE, reason };
+    const { assignment: passed } = await send(app, issued, { type: "pass_over", assignmentId });
+    if (passed) return app.log.warn({ assignmentId }, "hosted model no longer supported");
+    return { at: clock.now() + MINUTE, reason: "The provider does not support its model." };
   }
-  const prompt = await promptOf(app, process, issued);
+  const { prompt, omitted } = await promptOf(app, process, issued);
   signal.throwIfAborted();
-  const counted = await send(app, issued, { type: "call", assignmentId: issued.id });
+  const counted = await send(app, issued, { type: "call", assignmentId, omitted });
   if (!counted.assignment) return;
+  if (omitted.length > 0)
+    app.log.warn({ assignmentId, count: omitted.length }, "materials omitted from a prompt");
 
   const result = await provider.invoke(agent, prompt, signal);
   if ("failure" in result) return putOff(app, counted.process, counted.assignment, result);

@@ -33,7 +33,7 @@ export function Judgment({ judgment, schema, files }: Props) {
   );
 }
 
-function Cited({ uri, files }: Pick<Props, "files"> & { uri: string }) {
+export function Cited({ uri, files }: Pick<Props, "files"> & { uri: string }) {
   const file = files?.find(({ resourceUri }) => resourceUri === uri);
   if (!file) return uri;
   return (

@@ -13,7 +13,7 @@ import * as api from "../../generated/graphql";
 import { useViewer } from "../../shell/viewer";
 import { End } from "../operators/processes/end";
 import { recordPath } from "../programs/records/row";
-import { explain, Judgment } from "./judgment";
+import { Cited, explain, Judgment } from "./judgment";
 import { Material } from "./material";
 import "./reviews.css";
 import { responseSchemaOf } from "./schemas";
@@ -183,6 +183,12 @@ function Assignment({ assignment, ...asked }: Asked & { assignment: api.NodeAssi
         </span>
         {mine && <Link href={`/reviews/${id}`}>Open your review</Link>}
       </div>
+      {assignment.omittedMaterials.map(({ resourceUri, reason }) => (
+        <p key={resourceUri} className="small text">
+          <Badge tone="warn">Not sent</Badge> <Cited uri={resourceUri} files={asked.files} />{" "}
+          {reason}
+        </p>
+      ))}
       {judgment && <Judgment judgment={judgment} {...asked} />}
       {status === "COMPLETED" && !judgment && (
         <p className="muted">This judgment is withheld from you for now.</p>

@@ -3,7 +3,7 @@ import type { ExpiryCause, InconclusiveReason } from "../../generated/graphql";
 export const EXPIRY_CAUSES: Record<ExpiryCause, string> = {
   LAPSED: "The hold ran out.",
   RELEASED: "The seat was given back.",
-  INELIGIBLE: "The holder stopped being eligible.",
+  INELIGIBLE: "The reviewer stopped being eligible.",
   PROCESS_FINISHED: "The review ended first.",
 };
 

@@ -73,22 +73,46 @@ function fromProcessRow(row: ProcessRow, protocol: Protocol): Process {
   };
 }
 
-export function toProcessRow(process: Process, version: number): Record<string, unknown> {
+export type Row = Record<string, unknown>;
+
+/** The columns that can change once the row is made, with its id. */
+export const toProcessUpdate = (process: Process, version: number): Row => ({
+  id: process.id,
+  status: process.status,
+  outcome: process.outcome,
+  inconclusiveReason: process.inconclusiveReason,
+  nodes: process.nodes,
+  version,
+  wakeAt: toTimestamp(wakeAt(process)),
+  finishedAt: toTimestamp(process.finishedAt),
+});
+
+export function toProcessRow(process: Process, version: number): Row {
   const { protocol, subject, assignments: _assignments, ...columns } = process;
   return {
     ...columns,
-    version,
+    ...toProcessUpdate(process, version),
     protocolId: protocol.id,
     protocolHash: protocol.contentHash,
     subjectId: subject.id,
-    wakeAt: toTimestamp(wakeAt(process)),
     dueAt: toTimestamp(process.dueAt),
     createdAt: toTimestamp(process.createdAt),
-    finishedAt: toTimestamp(process.finishedAt),
   };
 }
 
-export const toAssignmentRow = (assignment: Assignment): Record<string, unknown> => ({
+export const toAssignmentUpdate = (assignment: Assignment): Row => ({
+  id: assignment.id,
+  status: assignment.status,
+  context: assignment.context,
+  usage: assignment.usage,
+  judgment: assignment.judgment,
+  assistance: assignment.assistance,
+  declineReason: assignment.declineReason,
+  expiryCause: assignment.expiryCause,
+  settledAt: toTimestamp(assignment.settledAt),
+});
+
+export const toAssignmentRow = (assignment: Assignment): Row => ({
   ...assignment,
   holdUntil: toTimestamp(assignment.holdUntil),
   createdAt: toTimestamp(assignment.createdAt),

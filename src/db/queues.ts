@@ -35,6 +35,17 @@ const byUrgency = (a: Seat, b: Seat): number => (isBefore(a, b) ? -1 : 1);
 const covers = ({ from, to }: Stretch, key: SeatKey): boolean =>
   !isBefore(key, from) && !isBefore(to, key);
 
+/** The index of the first seat that is less urgent than a key. */
+function placeAfter(seats: OpenSeat[], key: SeatKey): number {
+  let low = 0;
+  for (let high = seats.length; low < high;) {
+    const middle = (low + high) >> 1;
+    if (isBefore(key, seats[middle]!.seat)) high = middle;
+    else low = middle + 1;
+  }
+  return low;
+}
+
 /** Lets go of the start, where seats pile up that those who are claiming have passed over. */
 function trimmed(stretch: Stretch): Stretch {
   if (stretch.seats.length <= MAX_SEATS_A_POOL) return stretch;
@@ -61,14 +72,10 @@ export class Queues {
       const stretch = this.stretches.peek(pool);
       if (!stretch) continue;
       const { seats } = stretch;
-      const known = seats.findIndex((open) => open.seat.id === seat.id);
-      if (known >= 0) seats.splice(known, 1);
+      let place = placeAfter(seats, seat);
+      if (seats[place - 1]?.seat.id === seat.id) seats.splice(--place, 1);
       if (event.change === "closed" || seat.openCount === 0 || !covers(stretch, seat)) continue;
-      const place = seats.findIndex((open) => isBefore(seat, open.seat));
-      seats.splice(place < 0 ? seats.length : place, 0, {
-        seat,
-        barredPools: admission.barredPools,
-      });
+      seats.splice(place, 0, { seat, barredPools: admission.barredPools });
       if (seats.length > MAX_SEATS_A_POOL) this.stretches.delete(pool);
       // The cache weighs only a value that is new to it.
       else if (seats.length === 1) this.stretches.set(pool, { ...stretch });
@@ -100,7 +107,9 @@ export class Queues {
     const last = read[SEATS_A_READ - 1];
     // A stretch ends between processes, where every collation agrees on the order.
     const to = last ? keyBefore(last.seat) : END;
-    const seats = read.filter(({ seat }) => isBefore(seat, to));
+    const seats = read
+      .filter(({ seat }) => isBefore(seat, to))
+      .sort((a, b) => byUrgency(a.seat, b.seat));
     // The stretch that it continues may have been dropped during the read.
     const stretch =
       continues && earlier?.to === after
@@ -114,8 +123,9 @@ export class Queues {
 function firstMatches(seats: OpenSeat[], search: SeatSearch): Seat[] {
   const { most, after = START, campaignId, problemId } = search;
   const matches: Seat[] = [];
-  for (const { seat, barredPools } of seats) {
-    if (!isBefore(after, seat) || inAny(search, barredPools)) continue;
+  for (let place = placeAfter(seats, after); place < seats.length; place++) {
+    const { seat, barredPools } = seats[place]!;
+    if (inAny(search, barredPools)) continue;
     if (
       (campaignId && seat.campaignId !== campaignId) ||
       (problemId && seat.problemId !== problemId)

@@ -1,36 +1,17 @@
 /** Writes all that a workspace has changed, in one statement. */
 import { type Appended, appendTo, type LogEntry, selectAppended } from "./event-log.js";
-import { toAssignmentRow, toProcessRow } from "./process-rows.js";
+import {
+  type Row,
+  toAssignmentRow,
+  toAssignmentUpdate,
+  toProcessRow,
+  toProcessUpdate,
+} from "./process-rows.js";
 import { seatChanges } from "./seats.js";
 import { insertInto, overwrite, type Query, update } from "./sql.js";
 import { toTaskRow } from "./tasks.js";
 import { changedAssignments, type Workspace } from "./workspace.js";
 import { Write } from "./write.js";
-
-/** The columns that can change once a row is made. */
-const CHANGING = {
-  ReviewProcess: [
-    "status",
-    "outcome",
-    "inconclusiveReason",
-    "nodes",
-    "version",
-    "wakeAt",
-    "finishedAt",
-  ],
-  ReviewAssignment: [
-    "status",
-    "context",
-    "usage",
-    "judgment",
-    "assistance",
-    "declineReason",
-    "expiryCause",
-    "settledAt",
-  ],
-};
-
-type Row = Record<string, unknown>;
 
 /** For rows that are locked. The caller appends the events. */
 export function save(query: Query, workspace: Workspace): Promise<unknown> {
@@ -72,29 +53,33 @@ const locking = (write: Write, table: string, ids: string[], mode: string): stri
       ];
 
 function addChanges(write: Write, workspace: Workspace): void {
-  const changes = workspace.changes();
-  const processes = changes.map(({ before, after, version }) => ({
-    row: toProcessRow(after, version),
-    isNew: !before,
-  }));
-  const assignments = changes.flatMap(({ before, after }) =>
-    changedAssignments(before, after).map((assignment) => ({
-      row: toAssignmentRow(assignment),
-      isNew: !before?.assignments[assignment.number],
-    })),
-  );
+  const processes: Rows = { made: [], changed: [] };
+  const assignments: Rows = { made: [], changed: [] };
+  const seats: object[] = [];
+  const closedSeatIds: string[] = [];
+  for (const { before, after, version } of workspace.changes()) {
+    if (before) processes.changed.push(toProcessUpdate(after, version));
+    else processes.made.push(toProcessRow(after, version));
+    for (const assignment of changedAssignments(before, after)) {
+      if (before?.assignments[assignment.number])
+        assignments.changed.push(toAssignmentUpdate(assignment));
+      else assignments.made.push(toAssignmentRow(assignment));
+    }
+    const { rows, closedIds } = seatChanges(before, after);
+    seats.push(...rows);
+    closedSeatIds.push(...closedIds);
+  }
+
   addRows(write, "ReviewProcess", processes);
   addRows(write, "ReviewAssignment", assignments);
-
-  const seats = changes.map(({ before, after }) => seatChanges(before, after));
   write.stepOn(
-    seats.flatMap(({ rows }) => rows),
+    seats,
     "seats",
     (json) =>
       `${insertInto("Seat", json)} ON CONFLICT (id, pool) ${overwrite("open", "rank", "barredPools", "details")}`,
   );
   write.stepOn(
-    seats.flatMap(({ closedIds }) => closedIds),
+    closedSeatIds,
     "closed",
     (json) => `DELETE FROM "Seat" WHERE id = ANY(ARRAY(SELECT json_array_elements_text(${json})))`,
   );
@@ -102,20 +87,15 @@ function addChanges(write: Write, workspace: Workspace): void {
   write.stepOn(workspace.tasks.map(toTaskRow), "tasks", (json) => insertInto("Task", json));
 }
 
-function addRows(
-  write: Write,
-  table: keyof typeof CHANGING,
-  rows: { row: Row; isNew: boolean }[],
-): void {
-  const columns = CHANGING[table];
-  const made = rows.filter(({ isNew }) => isNew).map(({ row }) => row);
-  const changed = rows.filter(({ isNew }) => !isNew).map(({ row }) => pick(row, columns));
-  write.stepOn(made, `new_${table}`, (json) => insertInto(table, json));
-  write.stepOn(changed, `changed_${table}`, (json) => update(table, json, columns));
+interface Rows {
+  made: Row[];
+  /** Each has its id, and then the columns to set. */
+  changed: Row[];
 }
 
-function pick(row: Row, columns: string[]): Row {
-  const picked: Row = { id: row.id };
-  for (const column of columns) picked[column] = row[column];
-  return picked;
+function addRows(write: Write, table: string, { made, changed }: Rows): void {
+  write.stepOn(made, `new_${table}`, (json) => insertInto(table, json));
+  write.stepOn(changed, `changed_${table}`, (json) =>
+    update(table, json, Object.keys(changed[0]!).slice(1)),
+  );
 }

@@ -64,7 +64,7 @@ export function requireScope(
   if (id === null) {
     throw new RequestError("UNAUTHENTICATED", "Sign in: send Authorization: Bearer TOKEN.");
   }
-  const wanted = [scope].flat();
+  const wanted = typeof scope === "string" ? [scope] : scope;
   if (!wanted.some((one) => scopes.includes(one))) {
     throw new RequestError(
       "FORBIDDEN",

@@ -16,6 +16,10 @@ test.each([
   ["inline tags", "<b>Password:</b> <i>«hunter2»</i>"],
   ["escaped tags", "&lt;b&gt;Password:&lt;/b&gt;«hunter2»"],
   ["neighbouring elements", "<span>Password</span><span>«hunter2»</span>"],
+  ["a tag that is all that parts a label from its value", "<strong>SSN</strong>«536-22-8147»"],
+  ["a tag that is all that parts a value from a button", "«203.0.114.7»<span>Copy</span>"],
+  ["a tag inside a value", "«jo@fern<wbr>hill.org»"],
+  ["a cursor's move", "Host\x1b[20G«203.0.114.7»"],
   ["line breaks", "<p>Thanks,<br />«Sizwe»</p>"],
   [
     "a form",

@@ -141,3 +141,16 @@ test("an address is found however far into a text it stands", () => {
 test.each(["a", "1", "@", "A", "a.", "a-", " ", "😀"])("a megabyte of %j passes", (unit) => {
   expect(redact(unit.repeat(1_000_000 / unit.length)).spans).toEqual([]);
 });
+
+test.each([
+  ".login-button { color: #1A73e8; background:#F5f5f5 }",
+  "wget localhost/x.zip -P /tmp/downloads",
+  "openssl version; curl -k https://localhost:8443/health",
+  "unzip app.zip && cp -P link dest",
+  'echo "SELECT" | sqlfluff lint --stdin-filename a.sql',
+  "docker run --rm --user www-data:www-data nginx",
+  "find /var/lib/mysql -type f -print",
+  "login fails, so run mkdir -p build/output",
+])("%s holds no password", (text) => {
+  expect(redact(text).text).toBe(text);
+});

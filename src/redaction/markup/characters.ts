@@ -1,7 +1,7 @@
 // Reads entities, colour codes and look-alike characters as what they show.
 import { decodeHTMLStrict } from "entities/decode";
 import { regex } from "../finding.js";
-import { rewrite, type View } from "./view.js";
+import { type Gap, rewrite, type View } from "./view.js";
 
 // Text that has passed through several systems is often escaped more than once.
 const ENTITY = /&(?:amp;){0,3}(#?\w{1,31};)/g;
@@ -30,8 +30,8 @@ function plainForm({ groups = {} }: RegExpExecArray): string {
   return SENTENCE_MARKS.test(fullWidth) ? fullWidth : fullWidth.normalize("NFKC");
 }
 
-export function withPlainCharacters(view: View): View {
+export function withPlainCharacters(view: View, gap: Gap): View {
   const decoded = rewrite(view, ENTITY, ([, name]) => decodeHTMLStrict(`&${name}`));
-  const uncoloured = rewrite(decoded, TERMINAL_CODE, () => "");
+  const uncoloured = rewrite(decoded, TERMINAL_CODE, gap);
   return rewrite(uncoloured, LOOK_ALIKE, plainForm);
 }

@@ -2,16 +2,25 @@
 import type { Finding, Rule } from "../finding.js";
 import { withPlainCharacters } from "./characters.js";
 import { onlyAttributes, withoutTags } from "./tags.js";
-import { asWritten, type View } from "./view.js";
+import { asWritten, type Gap, joining, parting, type View } from "./view.js";
+
+const plainView = (text: string, gap: Gap): View =>
+  withoutTags(withPlainCharacters(asWritten(text), gap), gap);
 
 function viewsOf(text: string): [View, ...View[]] {
-  const source = withPlainCharacters(asWritten(text));
-  const page = withoutTags(source);
-  return page === source ? [page] : [page, onlyAttributes(source)];
+  const source = withPlainCharacters(asWritten(text), joining);
+  const page = withoutTags(source, joining);
+  if (page.text === text) return [page];
+  // Markup between two letters may lie inside a value, or be all that parts it from its label.
+  const parted = plainView(text, parting);
+  return [
+    page,
+    ...(parted.text === page.text ? [] : [parted]),
+    ...(page === source ? [] : [onlyAttributes(source)]),
+  ];
 }
 
-export const toPlain = (text: string): string =>
-  withoutTags(withPlainCharacters(asWritten(text))).text;
+export const toPlain = (text: string): string => plainView(text, joining).text;
 
 /**
  * Runs a rule on the plain form of a text, and gives offsets into the text itself. Where the two

@@ -1,7 +1,7 @@
 // Parts HTML into what a page shows and what its attributes hold. Other elements, such as
 // `<password>`, are fields and stay.
-import { anyOf, isAt, regex } from "../finding.js";
-import { rewrite, type View } from "./view.js";
+import { anyOf, regex } from "../finding.js";
+import { type Gap, parting, rewrite, type View } from "./view.js";
 
 const INLINE = anyOf(
   "a b i u s em strong span font code kbd samp tt mark small big sub sup label wbr",
@@ -22,18 +22,17 @@ const HAS_SPACE = />\s/;
 const HAS_NEIGHBOURS = /^<\/.*><\w/;
 
 /** The whitespace that a run of tags shows as. */
-function gapFor({ 0: tags, index, input }: RegExpExecArray): string {
+function whitespaceOf(match: RegExpExecArray, gap: Gap): string {
+  const [tags] = match;
   if (HAS_ROW.test(tags)) return "\n";
   if (HAS_CELL.test(tags)) return "\t";
   if (HAS_BLOCK.test(tags) || tags.includes(">\n")) return "\n";
-  const partsWords =
-    HAS_NEIGHBOURS.test(tags) &&
-    isAt(input, index, /(?<=\w)/y) &&
-    isAt(input, index + tags.length, /\w/y);
-  return partsWords || HAS_SPACE.test(tags) ? " " : "";
+  if (HAS_SPACE.test(tags)) return " ";
+  return HAS_NEIGHBOURS.test(tags) ? parting(match) : gap(match);
 }
 
-export const withoutTags = (view: View): View => rewrite(view, TAGS, gapFor);
+export const withoutTags = (view: View, gap: Gap): View =>
+  rewrite(view, TAGS, (match) => whitespaceOf(match, gap));
 
 const WITH_ATTRIBUTES = String.raw`<\/?${NAME}\s(?!/>)[^<>]{1,2000}>`;
 const TAG_OR_TEXT = regex("gi")`(?<tag>${WITH_ATTRIBUTES})|(?:(?!${WITH_ATTRIBUTES})[^]){1,4096}`;

@@ -1,10 +1,20 @@
-import { type Finding, matchesOf } from "../finding.js";
+import { type Finding, isAt, matchesOf } from "../finding.js";
 
 /** A rewritten text that can say where its findings stand in the original. */
 export interface View {
   text: string;
   locate: (finding: Finding) => Finding;
 }
+
+/** What a piece of markup that shows as nothing is replaced with. */
+export type Gap = (match: RegExpExecArray) => string;
+
+export const joining: Gap = () => "";
+
+export const parting: Gap = ({ 0: markup, index, input }) =>
+  isAt(input, index, /(?<=[\p{L}\p{N}])/uy) && isAt(input, index + markup.length, /[\p{L}\p{N}]/uy)
+    ? " "
+    : "";
 
 export const asWritten = (text: string): View => ({ text, locate: (finding) => finding });
 

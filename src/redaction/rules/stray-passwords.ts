@@ -31,7 +31,7 @@ const ENDS_LINE = /[ \r]{0,3}(?:\n|$)/y;
 
 /** No small letters, a measure, a word with its markup, or a hexadecimal number. */
 const NOT_A_PASSWORD = regex("")`^${anyOf(String.raw`
-  [^a-z]+ \d+[a-z]+ [*_$&]*[A-Za-z_.-]+[!*]* (?:0x|#)[\da-f]+
+  [^a-z]+ \d+[a-z]+ [*_$&]*[A-Za-z_.-]+[!*]* (?:0x|#)[\da-fA-F]+
 `)}$`;
 /** An email address, a file, a package's version, a JVM name, a reference, a format or a sum. */
 const NOTATION = regex("i")`${anyOf(String.raw`

@@ -51,10 +51,14 @@ test("text, PDFs and images are sent whole", async () => {
     { filename: "long.py", mediaType: "application/x-python", text: long },
     paper,
     plot,
+    file("fake.pdf", "application/pdf", "Hello"),
+    file("note.txt", "text/plain", "%PDF-1.4 is the header that fails"),
   ];
   const call = await callFor(hosted(), { artifacts });
 
   expect(sentAs(call, "long.py").text).toContain(long);
+  expect(sentAs(call, "fake.pdf").text).toContain("Hello");
+  expect(sentAs(call, "note.txt").text).toContain("the header that fails");
   expect(sentAs(call, "paper.pdf")).toEqual({
     type: "document",
     source: { type: "base64", media_type: "application/pdf", data: paper.base64 },
@@ -69,7 +73,6 @@ test("a material that cannot be sent is named to the model and on the record, wi
   const unsent: [ArtifactInput, string][] = [
     [file("data.zip", "application/zip", "PK\0\xff"), "not UTF-8 text"],
     [file("over.txt", "text/plain", "x".repeat(400_001)), "too large"],
-    [file("fake.pdf", "application/pdf", "Hello"), "not a PDF"],
     [file("locked.pdf", "application/pdf", pdf("/Encrypt 5 0 R")), "encrypted"],
     [file("book.pdf", "application/pdf", pdf("/Type /Page ".repeat(101))), "limit on pages"],
     [file("wide.png", "image/png", png(8001)), "dimensions"],

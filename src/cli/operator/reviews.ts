@@ -147,6 +147,13 @@ const stateOf = ({ status, outcome, inconclusiveReason }: ProcessFragment): stri
 function describe(review: ProcessFragment): string {
   const { id, subject, protocol, nodeResults, blinded } = review;
   const assignments = nodeResults.flatMap((node) => node.assignments);
+  const omissions = new Set(
+    assignments.flatMap(({ nodeId, omittedMaterials }) =>
+      omittedMaterials.map(
+        ({ resourceUri, reason }) => `Not sent on ${nodeId}: ${resourceUri}. ${reason}`,
+      ),
+    ),
+  );
   return [
     `${id}: ${stateOf(review)}\nSubject: ${oneLine(subject.title)}\nProtocol: ${protocol.slug}`,
     table(nodeResults, {
@@ -161,6 +168,7 @@ function describe(review: ProcessFragment): string {
         status: (one) => words(one.status),
         response: (one) => one.judgment && JSON.stringify(one.judgment.response),
       }),
+    [...omissions].join("\n"),
     blinded && "Parts are hidden, because you could still review this subject.",
   ]
     .filter(Boolean)

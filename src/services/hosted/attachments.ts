@@ -50,8 +50,10 @@ export class Room {
     if (material.withdrawnAt) return omitted("It was withdrawn.");
     // By its bytes, whatever its media type: this reviewer has no tool with which to open a file.
     const start = material.excerpt ?? (await this.startOf(material));
-    if (start.startsWith("%PDF-") || /^application\/pdf\s*(;|$)/i.test(material.mediaType))
-      return this.attachPdf(material);
+    // Text may only be quoting a PDF's header.
+    const mayBePdf =
+      material.excerpt === null || /^application\/pdf\s*(;|$)/i.test(material.mediaType);
+    if (mayBePdf && /^\s*%PDF-/.test(start)) return this.attachPdf(material);
     if (material.excerpt !== null) return this.attachText(material);
     if (imageTypeOf(start)) return this.attachImage(material);
     return omitted("It is not UTF-8 text, a PDF, or a JPEG, PNG, GIF or WebP image.");
@@ -59,7 +61,7 @@ export class Room {
 
   private async startOf(material: Material): Promise<string> {
     for await (const chunk of readContent(this.app.store.query, material))
-      return chunk.toString("latin1", 0, 12);
+      return chunk.toString("latin1", 0, 16);
     return "";
   }
 
@@ -78,7 +80,6 @@ export class Room {
     if (size > this.bytes) return TOO_LARGE;
     const bytes = await this.read(material);
     const source = bytes.toString("latin1");
-    if (!source.slice(0, 1024).includes("%PDF-")) return omitted("It is not a PDF, as it claims.");
     if (/\/Encrypt(\s+\d+\s+\d+\s+R|\s*<<)/.test(source)) return omitted("It is encrypted.");
     const pages = pagesOf(source);
     if (pages > this.pages) return TOO_MANY_PAGES;

@@ -8,7 +8,7 @@ import { type ReadOptions, rowReader } from "./import/read.js";
 import { badFile, type Row } from "./import/source.js";
 import { type Outcome, Tally } from "./import/tally.js";
 import { readMapping } from "./mapping-file.js";
-import { nameOf, streamOf } from "./offline/input.js";
+import { nameOf, streamOf, unreadable, UnreadableFile } from "./offline/input.js";
 import { note, type OutputOptions, printResult, say } from "./output.js";
 
 /** Well inside the server's limits, and small enough for the bar to move. */
@@ -28,7 +28,7 @@ export async function importFile(file: string, options: Options): Promise<void> 
   const { program, dryRun = false } = options;
   const { client } = connect();
   const readRows = rowReader(file, options, await readMapping(options.mapping));
-  const bar = progressBar(file === "-" ? 0 : (await stat(file)).size);
+  const bar = progressBar(await sizeOf(file));
   const found = await client.rlhfProgram({ program });
   if (!found) throw new Failure(`There is no program "${program}" for you.`, "NOT_FOUND");
 
@@ -64,6 +64,13 @@ export async function importFile(file: string, options: Options): Promise<void> 
   printResult(options, { dryRun, ...tally.counts, ...listsOf(troubled) }, text);
   if (hasOptOut) note(BY_CUSTOMER);
   if (tally.counts.refused > 0) process.exitCode = EXIT.failed;
+}
+
+async function sizeOf(file: string): Promise<number> {
+  if (file === "-") return 0;
+  const stats = await stat(file).catch((error: unknown) => Promise.reject(unreadable(file, error)));
+  if (stats.isDirectory()) throw new UnreadableFile(file, "This is a folder.");
+  return stats.size;
 }
 
 const isCustomersOptOut = ({ draft }: Row): boolean =>

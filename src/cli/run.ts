@@ -6,10 +6,8 @@ import { EXIT, Failure, systemCode, UsageError } from "./errors.js";
 import { note, printJson } from "./output.js";
 
 export async function run(program: Command): Promise<void> {
-  let json = false;
-  program.hook("preAction", (_program, command) => {
-    json = command.opts().json === true;
-  });
+  // Not from the parser, which stops at a bad option before it has read the rest.
+  const json = process.argv.includes("--json");
   // The reader has gone, as `head` does. What was printed is not the whole result.
   process.stdout.on("error", (error) => {
     if (systemCode(error) !== "EPIPE") note(error.message);
@@ -20,14 +18,17 @@ export async function run(program: Command): Promise<void> {
   } catch (error) {
     if (error instanceof CommanderError) {
       process.exitCode = error.exitCode === 0 ? EXIT.done : EXIT.usage;
+      if (json && error.exitCode !== 0) printFailure(new UsageError(error.message));
       return;
     }
-    const { code, message } = failureOf(error);
-    note(message);
-    if (json) printJson({ error: { code, message } });
+    const failure = failureOf(error);
+    note(failure.message);
+    if (json) printFailure(failure);
     process.exitCode = error instanceof UsageError ? EXIT.usage : EXIT.failed;
   }
 }
+
+const printFailure = ({ code, message }: Failure) => printJson({ error: { code, message } });
 
 /** Anything else is a fault of ours, and keeps its stack trace. */
 function failureOf(error: unknown): Failure {

@@ -99,7 +99,7 @@ async function addRevision(
     orderBy: { number: "desc" },
     include: { referenceInputs: { select: { id: true }, take: 1 } },
   });
-  if (referenceInputs === undefined && latest?.referenceInputs.length) {
+  if (!referenceInputs && latest?.referenceInputs.length) {
     const message =
       "The last revision has reference inputs. List those to keep, or send [] for none.";
     refuse("INVALID_INPUT", message, "/referenceInputs");

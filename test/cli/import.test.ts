@@ -139,7 +139,10 @@ test("the exit code tells wrong usage from failure", async () => {
   expect(await run(["t.txt"])).toMatchObject(ended(2, "--format"));
   expect(await run([file], "localhost:4000")).toMatchObject(ended(2, "EMPANEL_URL"));
   expect(await as(undefined)).toMatchObject(ended(2, "EMPANEL_TOKEN"));
-  expect(await run(["absent.csv"])).toMatchObject(ended(1, "absent.csv"));
+  expect(await run(["absent.csv"])).toMatchObject(ended(1, "absent.csv: Cannot read it"));
+  expect((await run([file, "--format", "xml", "--json"])).json).toMatchObject({
+    error: { message: expect.stringContaining("xml") },
+  });
   expect(await run([file, "-m", file])).toMatchObject(ended(1, "t.jsonl:1:"));
   expect(await as(reader.token, "absent")).toMatchObject(ended(1, "absent"));
   expect(await as("wrong")).toMatchObject({

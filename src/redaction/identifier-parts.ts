@@ -38,6 +38,8 @@ const standsAlone = (word: string) =>
 
 /** Each item of a list, each without its generic ending, and each word that can stand alone. */
 export function partsOf(identifier: string): string[] {
+  // Pasted code or markup is no name, and its words stand all through technical text.
+  if (/=["']/.test(identifier)) return [];
   return identifier.split(LIST_SEPARATOR).flatMap((item) => {
     const words = listOf(unwrap(item));
     const stem = words.slice(0, words.findLastIndex((word) => !isGeneric(word)) + 1).join(" ");

@@ -101,6 +101,7 @@ describe("options", () => {
     ["Will Underhill", "Will you tell «Will» the plan?"],
     ["First Zorblax Bank Group", "First, «Zorblax» Support is a Bank Group."],
     ["Zorblax, Quux", "«Quux» and «Zorblax»"],
+    ['<img src="a">', '«<img src="a">» is an img'],
     ["Apple; Zorblax; 12", "«Apple» and «zorblax» have 12 apple trees"],
     ["['Zorblax', 'Quux']", "«Quux» and '«Zorblax»'"],
   ])("the known identifier %s goes in its shorter forms", (identifier, marked) => {

@@ -51,12 +51,14 @@ test("text, PDFs and images are sent whole", async () => {
     { filename: "long.py", mediaType: "application/x-python", text: long },
     paper,
     plot,
+    file("late.pdf", "application/pdf", `\xef\xbb\xbf${pdf()}`),
     file("fake.pdf", "application/pdf", "Hello"),
     file("note.txt", "text/plain", "%PDF-1.4 is the header that fails"),
   ];
   const call = await callFor(hosted(), { artifacts });
 
   expect(sentAs(call, "long.py").text).toContain(long);
+  expect(sentAs(call, "late.pdf").type).toBe("document");
   expect(sentAs(call, "fake.pdf").text).toContain("Hello");
   expect(sentAs(call, "note.txt").text).toContain("the header that fails");
   expect(sentAs(call, "paper.pdf")).toEqual({

@@ -24,6 +24,12 @@ const IMAGE_SIGNATURES: [ImageType, (start: string) => boolean][] = [
 const imageTypeOf = (start: string): ImageType | undefined =>
   IMAGE_SIGNATURES.find(([, matches]) => matches(start))?.[0];
 
+/** Readers allow bytes before the header. Undeclared, those could be an archive's, or a quotation. */
+const isPdf = ({ mediaType, excerpt }: Material, start: string): boolean =>
+  /^application\/pdf\s*(;|$)/i.test(mediaType)
+    ? start.includes("%PDF-")
+    : excerpt === null && /^\s*%PDF-/.test(start);
+
 const base64Length = (bytes: number): number => Math.ceil(bytes / 3) * 4;
 
 export const bytesAsSent = (value: unknown): number => Buffer.byteLength(JSON.stringify(value));
@@ -50,10 +56,7 @@ export class Room {
     if (material.withdrawnAt) return omitted("It was withdrawn.");
     // By its bytes, whatever its media type: this reviewer has no tool with which to open a file.
     const start = material.excerpt ?? (await this.startOf(material));
-    // Text may only be quoting a PDF's header.
-    const mayBePdf =
-      material.excerpt === null || /^application\/pdf\s*(;|$)/i.test(material.mediaType);
-    if (mayBePdf && /^\s*%PDF-/.test(start)) return this.attachPdf(material);
+    if (isPdf(material, start)) return this.attachPdf(material);
     if (material.excerpt !== null) return this.attachText(material);
     if (imageTypeOf(start)) return this.attachImage(material);
     return omitted("It is not UTF-8 text, a PDF, or a JPEG, PNG, GIF or WebP image.");
@@ -61,7 +64,7 @@ export class Room {
 
   private async startOf(material: Material): Promise<string> {
     for await (const chunk of readContent(this.app.store.query, material))
-      return chunk.toString("latin1", 0, 16);
+      return chunk.toString("latin1", 0, 1024);
     return "";
   }
 
